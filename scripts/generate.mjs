@@ -1,0 +1,108 @@
+// Writes src/generated/ from schemas/, sections/ and templates/: all that a compile should not have to work out.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { dereference } from '@apidevtools/json-schema-ref-parser';
+import { Ajv } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { build } from 'esbuild';
+import { compile } from 'json-schema-to-typescript';
+
+const VALIDATED = ['config', 'facts', 'section'];
+const ALL = [...VALIDATED, 'context', 'templates'];
+const UNCHECKED = '// @ts-nocheck\n';
+
+const schemaFile = (name) => `schemas/${name}.schema.json`;
+const readSchema = (name) => JSON.parse(readFileSync(schemaFile(name), 'utf8'));
+const write = (name, code) =>
+  writeFileSync(`src/generated/${name}.ts`, `// Written by scripts/generate.mjs.\n${code}\n`);
+
+async function writeTypes() {
+  const properties = Object.fromEntries(ALL.map((name) => [name, { $ref: schemaFile(name) }]));
+  const options = { additionalProperties: false, bannerComment: '', format: false, ignoreMinAndMaxItems: true };
+  write('types', await compile({ type: 'object', properties }, 'Schemas', options));
+}
+
+function defaultsOf(schema) {
+  if (schema.default !== undefined || !schema.properties) return schema.default;
+  const entries = Object.entries(schema.properties).map(([key, child]) => [key, defaultsOf(child)]);
+  const present = entries.filter(([, value]) => value !== undefined);
+  return present.length > 0 ? Object.fromEntries(present) : undefined;
+}
+
+/** Keeps what messages and the template check read. */
+function trim(schema) {
+  if (typeof schema !== 'object') return {};
+  const { description, title, definitions, required, $schema, default: _, if: __, then, ...kept } = schema;
+  if (kept.properties) {
+    kept.properties = Object.fromEntries(Object.entries(kept.properties).map(([key, child]) => [key, trim(child)]));
+  }
+  for (const key of ['items', 'additionalProperties']) if (typeof kept[key] === 'object') kept[key] = trim(kept[key]);
+  return { ...kept, ...then };
+}
+
+async function writeSchemas() {
+  const schemas = {};
+  for (const name of ALL) schemas[name] = await dereference(schemaFile(name));
+  // The context is completed at run time, with the config's vars.
+  for (const [name, input] of Object.entries(schemas.templates.properties)) {
+    if (input.title === 'Context') schemas.templates.properties[name] = {};
+  }
+  const lazily = (name) =>
+    `export const ${name}Schema = once((): Schema => JSON.parse(${JSON.stringify(JSON.stringify(trim(schemas[name])))}));`;
+  const imports = `import { once } from '../base/lazy.js';\nimport type { Schema } from '../data/schema.js';`;
+  write('schemas', [imports, ...ALL.map(lazily)].join('\n'));
+
+  const defaults = {
+    configDefaults: schemas.config,
+    fileDefaults: schemas.config.definitions.FileEntry,
+    factsDefaults: schemas.facts,
+  };
+  const constant = ([name, schema]) => `export const ${name} = ${JSON.stringify(defaultsOf(schema), null, 2)};`;
+  write('defaults', Object.entries(defaults).map(constant).join('\n'));
+}
+
+function writeContracts() {
+  const code = { source: true, esm: true };
+  const ajv = new Ajv({ code, allErrors: true, allowUnionTypes: true, messages: false, inlineRefs: false });
+  for (const name of VALIDATED) ajv.addSchema(readSchema(name), name);
+  write('validators', UNCHECKED + standaloneCode(ajv, Object.fromEntries(VALIDATED.map((name) => [name, name]))));
+  const contract = (name) =>
+    `export const ${name}Contract: Contract = { subject: '${name}', schema: schemas.${name}Schema, validator: validators.${name} };`;
+  const imports = [
+    `import type { Contract } from '../data/validate.js';`,
+    `import * as schemas from './schemas.js';`,
+    `import * as validators from './validators.js';`,
+  ];
+  write('contracts', [...imports, ...VALIDATED.map(contract)].join('\n'));
+}
+
+async function writeBuiltins() {
+  const { outputFiles } = await build({
+    entryPoints: ['src/template/precompile.ts'],
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    write: false,
+  });
+  const module = { exports: {} };
+  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
+  const sources = ['sections', 'templates']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => path.join(folder, file)))
+    .map((file) => file.replaceAll(path.sep, '/'))
+    .filter((file) => file.endsWith('.hbs'))
+    .sort()
+    .map((file) => ({ name: file.slice(0, -'.hbs'.length), file, label: file, text: readFileSync(file, 'utf8') }));
+  const header = `${UNCHECKED}import type { Precompiled } from '../template/source.js';\n`;
+  const type = 'Readonly<Record<string, Precompiled>>';
+  write('builtins', `${header}export const precompiled: ${type} = ${module.exports.precompile(sources)};`);
+}
+
+export async function generate() {
+  mkdirSync('src/generated', { recursive: true });
+  await writeTypes();
+  await writeSchemas();
+  writeContracts();
+  write('version', `export const version = '${JSON.parse(readFileSync('package.json', 'utf8')).version}';`);
+  await writeBuiltins();
+}

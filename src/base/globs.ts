@@ -1,0 +1,20 @@
+import { picomatch } from './lazy.js';
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[{]/.test(pattern);
+}
+
+/** Matches in any letter case. A pattern also matches its own text, since a name may hold brackets. */
+export function globMatcher(pattern: string): (name: string) => boolean {
+  const literal = pattern.toLowerCase();
+  const matches = isGlob(pattern) ? picomatch()(pattern, { nocase: true, dot: true }) : undefined;
+  return (name) => name.toLowerCase() === literal || (matches?.(name) ?? false);
+}
+
+/** `gpt-5*` and `openai/*` both match `openai/gpt-5.5`: a pattern may start after any slash. */
+export function matchesModel(patterns: readonly string[], model: string | undefined): boolean {
+  if (model === undefined) return false;
+  const flatten = (text: string): string => text.replaceAll('/', ' ');
+  const tails = model.split('/').map((_, index, parts) => parts.slice(index).join(' '));
+  return patterns.some((pattern) => tails.some(globMatcher(flatten(pattern))));
+}

@@ -1,0 +1,23 @@
+const MiB = 1024 * 1024;
+
+/** Past one of these, the item gets a quick refusal that names the limit. */
+export const LIMITS = {
+  /** A config, facts or template file. */
+  sourceBytes: 2 * MiB,
+  workspaceFileBytes: 16 * MiB,
+  foldersPerScan: 20_000,
+  /** Nested `$include`s, or nested partials. */
+  includeDepth: 16,
+  includedFiles: 1_000,
+  /** Values in one config or facts file, once its aliases and includes are expanded. */
+  dataValues: 200_000,
+  dataChars: 16 * MiB,
+  dataDepth: 100,
+  promptChars: 16 * MiB,
+  /** Loop rounds and partial calls in one template. */
+  templateSteps: 200_000,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes > 0 && bytes % MiB === 0 ? `${bytes / MiB} MiB` : `${bytes} bytes`;
+}

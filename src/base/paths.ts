@@ -1,0 +1,15 @@
+import path from 'node:path';
+
+export function toPosix(file: string): string {
+  return file.replaceAll(path.sep, '/');
+}
+
+/** Whether `file` is `folder` or lies below it. Both are absolute and normalised. */
+export function isInside(folder: string, file: string): boolean {
+  if (path.sep === '\\') return !/^(\.\.(\\|$)|\\|\w:)/.test(path.relative(folder, file));
+  return file === folder || file.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+export function relativePath(folder: string, file: string): string {
+  return toPosix(path.relative(folder, file));
+}

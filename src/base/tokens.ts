@@ -1,0 +1,9 @@
+export type CountTokens = (text: string) => number;
+
+/** Loads the o200k tokenizer, which takes longer than a whole compile. */
+export async function loadTokenCounter(): Promise<CountTokens> {
+  const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
+  // Without this option, a quoted `<|endoftext|>` throws.
+  const options = { disallowedSpecial: new Set<string>() };
+  return (text) => countTokens(text, options);
+}

@@ -1,0 +1,82 @@
+import { YAMLException } from 'js-yaml';
+import { fail, messageOf, type Place } from '../base/diagnostics.js';
+import { type Mask, placeAt, placeAtOffset, type TextFile } from '../base/frame.js';
+import { indexJson5, parseJson5 } from './json5.js';
+import { type Schema, vocabularyOf } from './schema.js';
+import { indexYaml, parseYaml } from './yaml.js';
+
+/** The text of a config, a facts file or a section's front matter. */
+export interface Document extends TextFile {
+  readonly subject: 'config' | 'facts' | 'section';
+  readonly schema: () => Schema;
+  /** The folder that its relative paths start at. */
+  readonly base?: string;
+}
+
+const offsets = new WeakMap<Document, Map<string, number>>();
+
+function isJson({ file }: Document): boolean {
+  return /\.json[5c]?$/i.test(file);
+}
+
+/** Config and facts may hold keys and private text, so their frames show only words known to be harmless. */
+function maskFor(document: Document, harmless: readonly string[] = []): Mask | undefined {
+  if (document.subject === 'section') return undefined;
+  const shown = new Set([...vocabularyOf(document.schema()), '$include', '-', ...harmless]);
+  return (line) => line.replace(/[^\s:,"'[\]{}]+/g, (word) => (shown.has(word) ? word : '*'.repeat(word.length)));
+}
+
+/** Parses YAML, or JSON5 if the file is named so. */
+export function parseDocument(document: Document): unknown {
+  try {
+    return isJson(document) ? parseJson5(document.text) : parseYaml(document.text);
+  } catch (thrown) {
+    const { reason, line, column } = syntaxFault(thrown, document.text);
+    const syntax = isJson(document) ? 'JSON5' : 'YAML';
+    return fail(`${document.subject}-syntax`, `This is not valid ${syntax}: ${reason}.`, {
+      ...placeAt(document, line, column, maskFor(document)),
+      hint: isJson(document)
+        ? 'Look for a missing comma, quote or bracket at or before this place.'
+        : 'Indent with spaces, and put quotes around a value that holds ": " or starts with a symbol.',
+    });
+  }
+}
+
+function syntaxFault(thrown: unknown, text: string): { reason: string; line: number; column: number } {
+  if (thrown instanceof YAMLException) {
+    // An unquoted {{name}} is reported at 1:1, as a complex key.
+    const braces = thrown.reason.includes('complex keys') ? text.indexOf('{{') : -1;
+    const { line = 1, column = 1 } = placeAtOffset(
+      { file: '', text },
+      braces < 0 ? (thrown.mark?.position ?? 0) : braces,
+    );
+    // From its first quote or tag on, a reason repeats the source.
+    return { reason: thrown.reason.replace(/:? ?["!<].*|: .*/s, ''), line, column };
+  }
+  const { lineNumber = 1, columnNumber = 1 } = thrown as { lineNumber?: number; columnNumber?: number };
+  const reason = messageOf(thrown).replace(/^JSON5: | '.*| at \d+:\d+$/gs, '');
+  return { reason, line: lineNumber, column: Math.max(1, columnNumber) };
+}
+
+/** Where `path` stands in the document, or its nearest parent that does. The frame may show `harmless` words. */
+export function placeIn(document: Document, path: readonly string[], harmless: readonly string[] = []): Place {
+  const index = offsets.get(document) ?? indexDocument(document);
+  offsets.set(document, index);
+  for (let length = path.length; length > 0; length--) {
+    const offset = index.get(JSON.stringify(path.slice(0, length)));
+    if (offset !== undefined) return placeAtOffset(document, offset, maskFor(document, [...path, ...harmless]));
+  }
+  return { file: document.file, line: 1, column: 1 };
+}
+
+function indexDocument(document: Document): Map<string, number> {
+  const index = new Map<string, number>();
+  try {
+    (isJson(document) ? indexJson5 : indexYaml)(document.text, (path, offset) =>
+      index.set(JSON.stringify(path), offset),
+    );
+  } catch {
+    // Where the two JSON5 parsers disagree, the fault is still reported, without its line.
+  }
+  return index;
+}

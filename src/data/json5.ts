@@ -1,0 +1,22 @@
+import type { ValueNode } from '@humanwhocodes/momoa';
+import { json5, momoa } from '../base/lazy.js';
+
+/** The value of a JSON5 text, or undefined if it holds only comments. Throws a `SyntaxError`. */
+export function parseJson5(text: string): unknown {
+  if (text.replace(/\/\/.*|\/\*[^*]*\*\//g, '').trim() === '') return undefined;
+  // json5 prints a warning of its own for these two characters.
+  return json5().parse(text.replace(/[\u2028\u2029]/g, ' '));
+}
+
+/** Calls `found` with the offset of every key and list item. json5 itself gives no positions. */
+export function indexJson5(text: string, found: (path: readonly string[], offset: number) => void): void {
+  const visit = (node: ValueNode, path: readonly string[]): void => {
+    const children = node.type === 'Object' ? node.members : node.type === 'Array' ? node.elements : [];
+    children.forEach((child, index) => {
+      const key = child.type === 'Element' ? String(index) : 'name' in child.name ? child.name.name : child.name.value;
+      found([...path, key], child.loc.start.offset);
+      visit(child.value, [...path, key]);
+    });
+  };
+  visit(momoa().parse(text, { mode: 'json5' }).body, []);
+}

@@ -1,0 +1,111 @@
+import { fail, type Place } from '../base/diagnostics.js';
+import { formatBytes, LIMITS } from '../base/limits.js';
+import { type Document, placeIn } from './document.js';
+
+// A tree is plain data that remembers where each of its values was written, through includes and merges.
+
+export type Tree = Record<string, unknown>;
+
+export interface Origin {
+  readonly document?: Document;
+  readonly parent?: Origin;
+  readonly key?: string;
+  /** The value came from the environment, so no message shows it. */
+  secret?: boolean;
+}
+
+/** What is left of the limits on one input. Aliases and includes draw on it each time they are expanded. */
+export interface Allowance {
+  values: number;
+  chars: number;
+}
+
+const origins = new WeakMap<object, Map<string, Origin | undefined>>();
+
+export function isTree(value: unknown): value is Tree {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function newAllowance(): Allowance {
+  return { values: LIMITS.dataValues, chars: LIMITS.dataChars };
+}
+
+/** A deep copy of `value` that knows its origins. */
+export function adopt(value: unknown, document?: Document, allowance = newAllowance()): unknown {
+  const copy = (node: unknown, origin: Origin, depth: number): unknown => {
+    allowance.chars -= (typeof node === 'string' ? node.length : 0) + (origin.key?.length ?? 0);
+    if (--allowance.values < 0 || allowance.chars < 0 || depth > LIMITS.dataDepth) refuse(document);
+    if (typeof node !== 'object' || node === null) return node;
+    const result = emptyLike(node);
+    for (const key of Object.keys(node)) {
+      const child = { document, parent: origin, key };
+      if (key !== '__proto__') put(result, key, copy((node as Tree)[key], child, depth + 1), child);
+    }
+    return result;
+  };
+  return copy(value, { document }, 0);
+}
+
+function refuse(document: Document | undefined): never {
+  const limit = `${LIMITS.dataValues} values, ${formatBytes(LIMITS.dataChars)} of text or ${LIMITS.dataDepth} levels`;
+  return fail(`${document?.subject ?? 'data'}-too-large`, `The data expands past the limit of ${limit}.`, {
+    file: document?.file,
+    hint: 'Look for aliases or includes that repeat one another.',
+  });
+}
+
+function emptyLike(node: object): Tree {
+  const empty = Array.isArray(node) ? [] : {};
+  origins.set(empty, new Map());
+  return empty;
+}
+
+function put(tree: Tree, key: string, value: unknown, origin: Origin | undefined): void {
+  tree[key] = value;
+  origins.get(tree)?.set(key, origin);
+}
+
+/** Lays `over` on `base`, changing neither. Objects merge; arrays replace, unless told to join. */
+export function merge(base: unknown, over: unknown, arrays: 'replace' | 'join' = 'replace'): unknown {
+  const joining = arrays === 'join' && Array.isArray(base) && Array.isArray(over);
+  if (!joining && !(isTree(base) && isTree(over))) return over === undefined ? base : over;
+  const result = emptyLike(base as object);
+  for (const layer of [base, over] as Tree[]) {
+    for (const [key, value] of Object.entries(layer)) {
+      if (value === undefined || key === '__proto__') continue;
+      const target = joining ? String(result.length) : key;
+      const below = Object.hasOwn(result, target) ? result[target] : undefined;
+      put(result, target, merge(below, value, arrays), originOf(layer, key));
+    }
+  }
+  return result;
+}
+
+export function originOf(container: unknown, key: string): Origin | undefined {
+  return origins.get(container as object)?.get(key);
+}
+
+export function valueAt(root: unknown, path: readonly string[]): unknown {
+  let node = root;
+  for (const key of path) {
+    if (node === undefined || node === null || !Object.hasOwn(node, key)) return undefined;
+    node = (node as Tree)[key];
+  }
+  return node;
+}
+
+/** The origin of the value at `path`, or of its nearest parent that has one. */
+export function originAt(root: unknown, path: readonly string[]): Origin | undefined {
+  const key = path.at(-1);
+  if (key === undefined) return undefined;
+  const parent = path.slice(0, -1);
+  return originOf(valueAt(root, parent), key) ?? originAt(root, parent);
+}
+
+/** Where the value at `path` was written. Data that came from no file has no place. */
+export function placeOf(root: unknown, path: readonly string[], harmless?: readonly string[]): Place {
+  const origin = originAt(root, path);
+  const written: string[] = [];
+  for (let step = origin; step?.key !== undefined; step = step.parent) written.unshift(step.key);
+  return origin?.document ? placeIn(origin.document, written, harmless) : {};
+}

@@ -1,0 +1,122 @@
+import { type Diagnostic, error } from '../base/diagnostics.js';
+import { nearest, suggest } from '../base/nearest.js';
+import { ANY, childOf, keysOf, type Schema, typesOf } from './schema.js';
+import { originAt, placeOf, valueAt } from './tree.js';
+
+interface Violation {
+  readonly keyword: string;
+  readonly instancePath: string;
+  readonly params: { readonly additionalProperty?: string; readonly missingProperty?: string };
+}
+
+/** A schema, with the validator that ajv compiled from it at build time. */
+export interface Contract {
+  readonly subject: string;
+  readonly schema: () => Schema;
+  readonly validator: ((data: unknown) => boolean) & { readonly errors?: readonly Violation[] | null };
+}
+
+const MOST_REPORTED = 100;
+
+const KINDS: Readonly<Record<string, string>> = {
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a group of keys',
+};
+
+/** Every way in which `data` breaks the contract, each with its place, what was expected and what was found. */
+export function validate({ subject, schema, validator }: Contract, data: unknown): Diagnostic[] {
+  if (validator(data)) return [];
+  // One wrong value can break several keywords.
+  const distinct = new Map<string, Violation>();
+  for (const violation of validator.errors ?? []) {
+    const { additionalProperty, missingProperty } = violation.params;
+    const key = JSON.stringify([violation.instancePath, additionalProperty ?? missingProperty]);
+    if (!distinct.has(key)) distinct.set(key, violation);
+  }
+  const reported = [...distinct.values()].slice(0, MOST_REPORTED).map((one) => explain(one, subject, schema(), data));
+  const rest = distinct.size - reported.length;
+  return rest > 0 ? [...reported, error(`${subject}-invalid`, `There are ${rest} more faults.`)] : reported;
+}
+
+/** `agents.list[0].id` */
+export function formatPath(path: readonly string[]): string {
+  return path.map((key, index) => (/^\d+$/.test(key) ? `[${key}]` : index > 0 ? `.${key}` : key)).join('');
+}
+
+function explain({ instancePath, params }: Violation, subject: string, root: Schema, data: unknown): Diagnostic {
+  const path = instancePath
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  let schema = root;
+  let secret = originAt(data, path)?.secret ?? false;
+  for (const key of path) {
+    schema = childOf(schema, key) ?? ANY;
+    secret ||= schema.writeOnly ?? false;
+  }
+
+  if (params.additionalProperty !== undefined) {
+    const unknown = [...path, params.additionalProperty];
+    return error(`${subject}-key-unknown`, `${formatPath(unknown)} is not a known key.`, {
+      ...placeOf(data, unknown),
+      hint: suggest(params.additionalProperty, keysOf(schema)),
+    });
+  }
+  if (params.missingProperty !== undefined) {
+    return error(`${subject}-key-missing`, `${formatPath([...path, params.missingProperty])} is required.`, {
+      ...placeOf(data, path),
+      hint: `Add it, as ${expected(childOf(schema, params.missingProperty) ?? ANY)}.`,
+    });
+  }
+
+  const value = valueAt(data, path);
+  // Text that stands where a group belongs may be anything, such as a key pasted one level too high.
+  const shown = !secret && typeof value !== 'object' && schema.type !== 'object' && !looksLikeKey(value);
+  const found = shown && value !== undefined ? JSON.stringify(String(value).slice(0, 60)) : kindOf(value);
+  const name = formatPath(path) || `The ${subject}`;
+  return error(`${subject}-invalid`, `${name} must be ${expected(schema)}, but is ${unquote(found, value)}.`, {
+    ...placeOf(data, path, shown ? [String(value)] : []),
+    hint: schema.$comment ?? hintFor(schema, value),
+  });
+}
+
+function looksLikeKey(value: unknown): boolean {
+  return typeof value === 'string' && /^(sk|pk|xox\w|gh\w)[-_]|[\w+/=:-]{24}/.test(value);
+}
+
+function unquote(found: string, value: unknown): string {
+  return typeof value === 'string' ? found : found.replaceAll('"', '');
+}
+
+function kindOf(value: unknown): string {
+  if (value === null || value === undefined) return 'empty';
+  if (value instanceof Date) return 'a Date';
+  return KINDS[Array.isArray(value) ? 'array' : typeof value] ?? `a ${typeof value}`;
+}
+
+function expected(schema: Schema): string {
+  if (schema.enum) return `${schema.enum.join(' | ')}${schema.items ? ' or a list' : ''}`;
+  const kinds = typesOf(schema).map((type) => KINDS[type] ?? type);
+  const { minimum, maximum, items } = schema;
+  if (minimum !== undefined)
+    kinds.push(`${kinds.pop()} from ${minimum}${maximum === undefined ? ' up' : ` to ${maximum}`}`);
+  return kinds.join(' or ') + (items?.enum ? ` of ${items.enum.join(' | ')}` : '');
+}
+
+function hintFor(schema: Schema, value: unknown): string {
+  const types = typesOf(schema);
+  const meant = typeof value === 'string' && schema.enum ? nearest(value, schema.enum) : undefined;
+  if (meant !== undefined) return `Did you mean "${meant}"?`;
+  if (value === null || value === '') return 'Give it a value, or remove it.';
+  if (typeof value !== 'object' && types.includes('array')) return 'Write a list in brackets, as in [a, b].';
+  if (typeof value !== 'object' && typeof value !== 'string' && !schema.enum && types.includes('string')) {
+    return 'Put the value in quotes.';
+  }
+  if (typeof value === 'string' && types.includes('integer'))
+    return 'Write digits alone, with no quotes or separators.';
+  return `Change it to ${expected(schema)}.`;
+}

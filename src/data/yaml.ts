@@ -1,0 +1,46 @@
+import { CORE_SCHEMA, EVENT_ID, getScalarValue, loadAll, mergeTag, parseEvents, YAMLException } from 'js-yaml';
+import { once } from '../base/lazy.js';
+
+const schema = once(() => CORE_SCHEMA.withTags(mergeTag));
+
+/** The value of a YAML text, or undefined if it has none. Throws a `YAMLException`. */
+export function parseYaml(text: string): unknown {
+  // A closing `---` starts an empty document, which is harmless.
+  const documents = loadAll(text, { schema: schema() }).filter((document) => document !== null);
+  if (documents.length > 1) {
+    YAMLException.throwAt(text, text.lastIndexOf('\n---') + 1, 'expected one document, but a second starts');
+  }
+  return documents[0];
+}
+
+interface Open {
+  readonly path: readonly string[];
+  readonly isMapping: boolean;
+  /** How many keys and values have been seen in it. */
+  count: number;
+  key: string;
+}
+
+/** Calls `found` with the offset of every key and list item. */
+export function indexYaml(text: string, found: (path: readonly string[], offset: number) => void): void {
+  const stack: Open[] = [];
+  for (const event of parseEvents(text, {})) {
+    if (event.type === EVENT_ID.DOCUMENT) continue;
+    if (event.type === EVENT_ID.POP) {
+      stack.pop();
+      continue;
+    }
+    const parent = stack.at(-1);
+    if (parent && (!parent.isMapping || parent.count % 2 === 0)) {
+      const isKey = parent.isMapping && event.type === EVENT_ID.SCALAR;
+      parent.key = isKey ? getScalarValue(text, event) : String(parent.count);
+      const offset = 'valueStart' in event ? event.valueStart : 'start' in event ? event.start : event.anchorStart;
+      if (offset >= 0) found([...parent.path, parent.key], offset);
+    }
+    if (parent) parent.count++;
+    if ('start' in event) {
+      const path = parent ? [...parent.path, parent.key] : [];
+      stack.push({ path, isMapping: event.type === EVENT_ID.MAPPING, count: 0, key: '' });
+    }
+  }
+}

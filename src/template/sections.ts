@@ -1,0 +1,111 @@
+import { type Diagnostic, error, warning } from '../base/diagnostics.js';
+import { nearest } from '../base/nearest.js';
+import type { Schema } from '../data/schema.js';
+import { merge, placeOf } from '../data/tree.js';
+import { validate } from '../data/validate.js';
+import { sectionContract } from '../generated/contracts.js';
+import type { SectionMeta } from '../generated/types.js';
+import { parse } from './parse.js';
+import type { Render } from './runtime.js';
+import { lookUp } from './shapes.js';
+import type { Source, Template } from './source.js';
+
+export type Harness = 'default' | 'codex';
+
+/** One path of `when` or `unless`. */
+export interface Condition {
+  readonly keys: readonly string[];
+  readonly wanted: boolean;
+  readonly setting?: string;
+}
+
+export interface Section {
+  readonly id: string;
+  readonly harness: Harness;
+  readonly source: Source;
+  readonly origin: 'builtin' | 'override' | 'added';
+  readonly meta: SectionMeta;
+  readonly conditions: readonly Condition[];
+  /** Why no run has it. */
+  readonly disabled?: string;
+  /** The settings and facts that decide what it prints. */
+  readonly settings: readonly string[];
+  readonly render: Render;
+}
+
+const MOST_BREAKPOINTS = 2;
+
+/** `sections/codex/persona` is the section `persona` of the Codex harness. */
+export function identify(name: string): { id: string; harness: Harness } {
+  const id = name.slice(name.lastIndexOf('/') + 1);
+  return { id, harness: name.startsWith('sections/codex/') ? 'codex' : 'default' };
+}
+
+/** A section's front matter over that of the built-in it replaces. Undefined if it is invalid. */
+export function readMeta(
+  template: Template,
+  builtinIds: readonly string[],
+  diagnostics: Diagnostic[],
+): SectionMeta | undefined {
+  const { source, original, precompiled } = template;
+  if (precompiled) return precompiled.meta as SectionMeta;
+  const inherited = original && (original.precompiled?.meta ?? parse(original.source).meta);
+  const meta = merge(inherited, parse(source).meta) as SectionMeta;
+  const faults = validate(sectionContract, meta);
+  const meant = faults.length > 0 && !original ? nearest(identify(source.name).id, builtinIds) : undefined;
+  for (const fault of faults) {
+    const rename =
+      fault.code === 'section-key-missing' && meant && ` To change the built-in, name the file ${meant}.hbs.`;
+    diagnostics.push({ file: source.file, line: 1, column: 1, ...fault, hint: fault.hint + (rename || '') });
+  }
+  if (faults.length === 0 && original && meta.enabled !== false && parse(source).body.trim() === '') {
+    diagnostics.push(
+      warning('section-empty', 'The section has no text, so it replaces the built-in with nothing.', {
+        file: source.file,
+        hint: 'Write {{> super}} to keep the built-in text, or enabled: false to remove the section.',
+      }),
+    );
+  }
+  return faults.length === 0 ? meta : undefined;
+}
+
+export function readConditions(
+  meta: SectionMeta,
+  source: Source,
+  context: Schema,
+  diagnostics: Diagnostic[],
+): Condition[] {
+  return (['when', 'unless'] as const).flatMap((key) =>
+    (meta[key] ?? []).map((path, index) => {
+      const keys = path.split('.');
+      const found = lookUp(context, keys, meta.cache === 'stable');
+      if (found.fault) {
+        const { code, message, hint } = found.fault;
+        diagnostics.push(error(code, message, { file: source.file, ...placeOf(meta, [key, String(index)]), hint }));
+      }
+      return { keys, wanted: key === 'when', setting: found.fault ? undefined : found.setting };
+    }),
+  );
+}
+
+export function checkBreakpoints(sections: readonly Section[]): Diagnostic[] {
+  const marked = sections.filter(({ meta, disabled }) => meta.breakpoint && !disabled);
+  const stable = marked.filter(({ meta }) => meta.cache === 'stable');
+  return marked.flatMap(({ meta, source, origin }) => {
+    const place = { file: source.file, ...placeOf(meta, ['breakpoint']) };
+    if (meta.cache === 'dynamic') {
+      const hint = 'Remove it, or use cache: stable.';
+      return error('breakpoint-dynamic', 'A dynamic section is not cached, so it cannot start a cache block.', {
+        ...place,
+        hint,
+      });
+    }
+    if (stable.length <= MOST_BREAKPOINTS || origin === 'builtin') return [];
+    const ids = stable.map(({ id }) => id).join(', ');
+    const message = `At most ${MOST_BREAKPOINTS} sections may have a breakpoint, but these do: ${ids}.`;
+    return error('breakpoint-excess', message, {
+      ...place,
+      hint: 'Providers allow four cache marks in a request. Remove one.',
+    });
+  });
+}

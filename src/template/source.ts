@@ -1,0 +1,38 @@
+import type { TextFile } from '../base/frame.js';
+import type { SectionMeta } from '../generated/types.js';
+
+/** One `.hbs` file, a built-in or a user's. */
+export interface Source extends TextFile {
+  /** Its folder and id: `sections/safety`, `sections/codex/persona`, `templates/file`. */
+  readonly name: string;
+  /** What reports call it. This does not depend on where promptc or the project is installed. */
+  readonly label: string;
+}
+
+/** What Handlebars compiles a template to. */
+export interface Spec {
+  readonly main: (container: { escapeExpression: unknown }, ...rest: unknown[]) => string;
+}
+
+/** A built-in, as the build parsed, checked and compiled it. */
+export interface Precompiled {
+  readonly text: string;
+  readonly meta: Partial<SectionMeta>;
+  /** The names of the partials that it uses, at any depth. */
+  readonly partials: readonly string[];
+  /** The settings and facts that its conditions depend on. */
+  readonly settings: readonly string[];
+  readonly spec: () => Spec;
+}
+
+/** A source, with the built-in that it replaces. */
+export interface Template {
+  readonly source: Source;
+  /** What `{{> super}}` includes. */
+  readonly original?: Template;
+  /** Set when the source is the one that the build saw. */
+  readonly precompiled?: Precompiled;
+}
+
+/** Marks the name of a partial that stands alone on its line. */
+export const WHOLE_LINE = '\n';
