@@ -1,0 +1,56 @@
+import path from 'node:path';
+import { isTree, type Tree, valueAt } from '../data/tree.js';
+import type { Agent as AgentConfig } from '../generated/types.js';
+import type { Disk } from './disk.js';
+import { writtenPath } from './documents.js';
+import type { OpenClawHome } from './openclaw.js';
+
+export interface Agent {
+  readonly id: string;
+  /** Its own entry, without the defaults. */
+  readonly config: AgentConfig;
+  readonly isDefault: boolean;
+}
+
+export function normalizeAgentId(id: string): string {
+  const slug = id
+    .trim()
+    .toLowerCase()
+    .replace(/[^a-z0-9_-]+/g, '-');
+  return slug.slice(0, 64) || 'main';
+}
+
+/** The agents of a config, in either spelling. The config need not be valid. */
+export function agentsOf(config: unknown): Agent[] {
+  const { entries, list, ownership } = (valueAt(config, ['agents']) ?? {}) as Tree;
+  const isKeyed = isTree(entries) && Object.keys(entries).length > 0;
+  const written = isKeyed
+    ? Object.entries(entries)
+    : Array.isArray(list)
+      ? list.map((entry) => [entry?.id, entry])
+      : [];
+  const agents = written.map(([id, entry]) => ({
+    id: normalizeAgentId(String(id ?? '')),
+    config: (isTree(entry) ? entry : {}) as AgentConfig,
+  }));
+  if (agents.length === 0) return [{ id: 'main', config: {}, isDefault: true }];
+
+  const marked = ownership === 'explicit' ? [] : agents.filter((agent) => agent.config.default === true);
+  const candidates = marked.length > 0 ? marked : agents;
+  // A list has a first agent. Keyed entries do not, so they have a default only if there is no doubt.
+  const chosen = !isKeyed || candidates.length === 1 ? candidates[0] : undefined;
+  return agents.map((agent) => ({ ...agent, isDefault: agent === chosen }));
+}
+
+/** The workspace that the config, or else the OpenClaw home, gives an agent. */
+export function configuredWorkspace(
+  disk: Disk,
+  config: unknown,
+  agent: Agent,
+  home?: OpenClawHome,
+): string | undefined {
+  const own = writtenPath(disk, agent.config, 'workspace');
+  const shared = writtenPath(disk, valueAt(config, ['agents', 'defaults']), 'workspace');
+  if (own !== undefined || agent.isDefault) return own ?? shared ?? home?.defaultWorkspace;
+  return shared ? path.join(shared, agent.id) : home && path.join(home.stateDir, `workspace-${agent.id}`);
+}

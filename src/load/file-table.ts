@@ -1,0 +1,63 @@
+import { globMatcher } from '../base/globs.js';
+import type { WithDefaults } from '../data/schema.js';
+import { fileDefaults } from '../generated/defaults.js';
+import type { FileEntry } from '../generated/types.js';
+
+/** How one workspace file is treated. */
+export type FileRule = WithDefaults<Omit<FileEntry, 'path'>, typeof fileDefaults>;
+
+export interface FileTable {
+  /** The paths and globs to look for, in the order of the prompt. */
+  readonly patterns: readonly string[];
+  readonly ruleFor: (path: string) => FileRule;
+  /** The same for tables that are the same. */
+  readonly key: string;
+}
+
+const BUILT_IN: readonly FileEntry[] = [
+  { path: 'AGENTS.md', kinds: ['main', 'cron', 'subagent'] },
+  { path: 'SOUL.md', kinds: ['main', 'cron'] },
+  { path: 'IDENTITY.md', kinds: ['main', 'cron'] },
+  { path: 'USER.md', kinds: ['main', 'cron'] },
+  { path: 'TOOLS.md', kinds: ['main', 'cron', 'subagent'] },
+  { path: 'BOOTSTRAP.md', kinds: ['main'], optional: true },
+  { path: 'MEMORY.md', kinds: ['main'], optional: true },
+  { path: 'HEARTBEAT.md', kinds: ['main'], cache: 'dynamic' },
+];
+
+const PRIVATE_BY_NAME = /^memory\/|(^|\/)memory\.md$/i;
+
+/** `AGENTS` for `AGENTS.md` in any letter case; undefined for a file that is not built in. */
+export function roleOf(path: string): string | undefined {
+  const role = path.toUpperCase().replace(/\.MD$/, '');
+  return role.length < path.length && BUILT_IN.some((entry) => entry.path === `${role}.md`) ? role : undefined;
+}
+
+/** A path as the table spells it: forward slashes, and no `./` or `a/../`. */
+export function normalizePath(path: string): string {
+  const segments: string[] = [];
+  for (const segment of path.split(/[\\/]/)) {
+    if (segment === '..' && segments.at(-1) && segments.at(-1) !== '..') segments.pop();
+    else if (segment !== '.' && (segment !== '' || segments.length === 0)) segments.push(segment);
+  }
+  return segments.join('/');
+}
+
+/** The built-in files, extended and amended by `prompt.files`. A later entry amends an earlier one. */
+export function fileTable(configured: readonly FileEntry[] = []): FileTable {
+  const entries = [...BUILT_IN, ...configured].map(({ path, ...amendments }) => {
+    const pattern = normalizePath(path);
+    return { pattern, amendments, matches: globMatcher(pattern) };
+  });
+  const ruleFor = (path: string): FileRule => {
+    let rule = { ...fileDefaults, private: PRIVATE_BY_NAME.test(path) } as FileRule;
+    for (const { pattern, amendments, matches } of entries) {
+      if (!matches(path)) continue;
+      // Only an entry that names the very file can make it public. A glob may catch it by accident.
+      const staysPrivate = rule.private && pattern.toLowerCase() !== path.toLowerCase();
+      rule = { ...rule, ...amendments, ...(staysPrivate ? { private: true } : {}) };
+    }
+    return rule;
+  };
+  return { patterns: [...new Set(entries.map(({ pattern }) => pattern))], ruleFor, key: JSON.stringify(configured) };
+}

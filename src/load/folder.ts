@@ -1,0 +1,118 @@
+import path from 'node:path';
+import { globMatcher } from '../base/globs.js';
+import { picomatch } from '../base/lazy.js';
+import { LIMITS } from '../base/limits.js';
+import { isInside } from '../base/paths.js';
+import type { Disk, EntryKind, FileText } from './disk.js';
+
+export interface Located {
+  /** The path from the workspace, in the letter case that it has on disk. */
+  readonly path: string;
+  /** Undefined for a link that leads nowhere. */
+  readonly real: string | undefined;
+  readonly isLink: boolean;
+  /** Names in the same folder that differ from it only in letter case. */
+  readonly twins: readonly string[];
+}
+
+/** A workspace on disk: finds names in any letter case, and reads nothing that lies outside its bounds. */
+export class Folder {
+  readonly #disk: Disk;
+  readonly #root: string;
+  readonly #bounds: readonly string[];
+  readonly #listings = new Map<string, ReadonlyMap<string, EntryKind> | undefined>();
+
+  /** Valid within one `disk.memo`, since it lists each folder once. */
+  constructor(disk: Disk, realRoot: string, allowRoots: readonly string[]) {
+    this.#disk = disk;
+    this.#root = realRoot;
+    this.#bounds = [realRoot, ...allowRoots.flatMap((root) => disk.realPath(root) ?? [])];
+  }
+
+  list(real: string | undefined): ReadonlyMap<string, EntryKind> {
+    if (real !== undefined && !this.#listings.has(real)) this.#listings.set(real, this.#disk.list(real));
+    return this.#listings.get(real ?? '') ?? new Map();
+  }
+
+  /** Undefined if there is no such entry. */
+  locate(relative: string): Located | undefined {
+    if (path.isAbsolute(relative) || relative.startsWith('../')) {
+      const real = this.#disk.realPath(path.resolve(this.#root, relative));
+      return real === undefined ? undefined : { path: relative, real, isLink: true, twins: [] };
+    }
+    let found: Located = { path: '', real: this.#root, isLink: false, twins: [] };
+    for (const segment of relative.split('/').filter(Boolean)) {
+      const entries = this.list(found.real);
+      const folded = segment.toLowerCase();
+      const names = [...entries.keys()].filter(
+        (name) => name.length === folded.length && name.toLowerCase() === folded,
+      );
+      const name = entries.has(segment) ? segment : names[0];
+      if (name === undefined) return undefined;
+      found = { ...this.#child(found, name), twins: names.filter((other) => other !== name) };
+    }
+    return found;
+  }
+
+  #child(parent: Located, name: string): Located {
+    const isLink = this.list(parent.real).get(name) === 'link';
+    const file = path.join(parent.real ?? '', name);
+    const relative = parent.path ? `${parent.path}/${name}` : name;
+    return { path: relative, real: isLink ? this.#disk.realPath(file) : file, isLink, twins: [] };
+  }
+
+  /** The files that match, sorted. Undefined past the limit on folders. */
+  glob(pattern: string): Located[] | undefined {
+    const { base, glob } = picomatch().scan(pattern);
+    const start = this.locate(base);
+    const depth = glob.includes('**') ? Infinity : glob.split('/').length;
+    const matches = globMatcher(pattern);
+    // As in a shell, a hidden name is matched only by a pattern that spells its dot.
+    const skips = (name: string): boolean =>
+      name === 'node_modules' || (name.startsWith('.') && !/(^|\/)\./.test(glob));
+    return start ? this.filesUnder(start, depth, skips)?.filter((file) => matches(file.path)) : [];
+  }
+
+  /** Undefined past the limit on folders. */
+  filesUnder(start: Located, depth = Infinity, skips = (_name: string): boolean => false): Located[] | undefined {
+    const files: Located[] = [];
+    const seen = new Set<string | undefined>();
+    const visit = (folder: Located, levels: number): void => {
+      if (levels === 0 || seen.has(folder.real) || seen.size > LIMITS.foldersPerScan) return;
+      seen.add(folder.real);
+      for (const [name, kind] of this.list(folder.real)) {
+        if (skips(name)) continue;
+        const child = this.#child(folder, name);
+        const isFolder = kind === 'folder' || (kind === 'link' && this.#disk.stat(child.real ?? '')?.isDirectory());
+        if (!isFolder) files.push(child);
+        else if (kind === 'folder' || this.#holds(child.real)) visit(child, levels - 1);
+      }
+    };
+    visit(start, depth);
+    return seen.size > LIMITS.foldersPerScan ? undefined : files;
+  }
+
+  #holds(real: string | undefined): boolean {
+    return real !== undefined && this.#bounds.some((bound) => isInside(bound, real));
+  }
+
+  read({ real }: Located): FileText {
+    if (real === undefined) {
+      return { problem: { cause: 'it is a link that leads nowhere', hint: 'Mend or remove the link.' } };
+    }
+    if (!this.#holds(real)) {
+      const cause = 'it leads outside the workspace and prompt.allowRoots';
+      return { problem: { cause, hint: 'Add the folder that it leads to under prompt.allowRoots.' } };
+    }
+    return this.#disk.memo(`text ${real}`, () => {
+      const file = this.#disk.readText(real, LIMITS.workspaceFileBytes);
+      this.#disk.retain(file.text);
+      return file.problem ? file : { id: file.id, text: file.text.trimEnd() };
+    });
+  }
+
+  identity({ real, isLink }: Located): string | undefined {
+    if (real !== undefined && isLink) this.#disk.stat(real);
+    return real === undefined ? undefined : this.#disk.peekIdentity(real);
+  }
+}

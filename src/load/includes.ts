@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { fail } from '../base/diagnostics.js';
+import { LIMITS } from '../base/limits.js';
+import { isInside } from '../base/paths.js';
+import { type Document, parseDocument } from '../data/document.js';
+import { adopt, isTree, merge, newAllowance, placeOf, type Tree } from '../data/tree.js';
+import { configSchema } from '../generated/schemas.js';
+import type { Disk } from './disk.js';
+import { readSourceFile } from './documents.js';
+
+/** Reads a config, given as a path or an object, with every `$include` replaced by what it names. */
+export function readWithIncludes(
+  disk: Disk,
+  config: string | object,
+  env: (name: string) => string | undefined,
+): unknown {
+  const base = typeof config === 'string' ? path.dirname(config) : process.cwd();
+  const allowance = newAllowance();
+  let filesLeft: number = LIMITS.includedFiles;
+
+  function read(file: string, text: string, chain: readonly string[]): unknown {
+    const document: Document = { file, text, base, subject: 'config', schema: configSchema };
+    allowance.chars -= text.length;
+    return expand(adopt(parseDocument(document) ?? {}, document, allowance), path.dirname(file), [...chain, file]);
+  }
+
+  function expand(node: unknown, folder: string, chain: readonly string[]): unknown {
+    if (typeof node !== 'object' || node === null) return node;
+    const tree = node as Tree;
+    for (const key of Object.keys(tree)) tree[key] = expand(tree[key], folder, chain);
+    if (!Object.hasOwn(tree, '$include')) return tree;
+
+    const refuse = (message: string, hint: string): never =>
+      fail('config-include-invalid', message, { ...placeOf(tree, ['$include']), hint });
+    let included: unknown;
+    for (const name of [tree.$include].flat()) {
+      if (typeof name !== 'string')
+        return refuse('$include must be a path or a list of paths.', 'Put the path in quotes.');
+      const file = path.resolve(folder, name);
+      if (chain.includes(file)) {
+        const cycle = [...chain.slice(chain.indexOf(file)), file].map((link) => path.basename(link)).join(' -> ');
+        refuse(`Files include one another: ${cycle}.`, 'Remove one of the includes.');
+      }
+      if (chain.length > LIMITS.includeDepth || --filesLeft < 0) {
+        refuse(
+          `Includes pass the limit of ${LIMITS.includeDepth} levels or ${LIMITS.includedFiles} files.`,
+          'Merge some files.',
+        );
+      }
+      if (!mayInclude(file)) {
+        refuse(
+          `${path.basename(file)} lies outside the config's folder.`,
+          'Move it there, or add its folder to OPENCLAW_INCLUDE_ROOTS.',
+        );
+      }
+      const text = readSourceFile(disk, file, 'config', placeOf(tree, ['$include']));
+      included = merge(included, read(file, text, chain), 'join');
+    }
+    const hasSiblings = Object.keys(tree).length > 1;
+    if (hasSiblings && included !== undefined && !isTree(included)) {
+      refuse('Keys stand beside an $include that is not a group of keys.', 'Move them into the included file.');
+    }
+    delete tree.$include;
+    return hasSiblings ? merge(included, tree, 'join') : (included ?? {});
+  }
+
+  function mayInclude(file: string): boolean {
+    const roots = [base, ...(env('OPENCLAW_INCLUDE_ROOTS')?.split(path.delimiter) ?? [])].filter(path.isAbsolute);
+    const real = disk.realPath(file);
+    const holdsReal = (root: string): boolean => real === undefined || isInside(disk.realPath(root) ?? root, real);
+    return roots.some((root) => isInside(path.resolve(root), file)) && roots.some(holdsReal);
+  }
+
+  if (typeof config !== 'string') return expand(adopt(config, undefined, allowance), base, []);
+  return read(config, readSourceFile(disk, config, 'config'), []);
+}

@@ -1,0 +1,74 @@
+import os from 'node:os';
+import path from 'node:path';
+import { fail } from '../base/diagnostics.js';
+import { once } from '../base/lazy.js';
+import type { Disk } from './disk.js';
+import { expandHome } from './documents.js';
+import { searchPath } from './host.js';
+import { isPackage } from './packages.js';
+
+/** Where an OpenClaw installation keeps things. promptc only ever reads there. */
+export interface OpenClawHome {
+  /** Undefined if there is none, which OpenClaw allows. */
+  readonly configFile?: string;
+  readonly stateDir: string;
+  readonly defaultWorkspace: string;
+  /** Weakest first. */
+  readonly skills: { readonly bundled?: string; readonly managed: string; readonly personal: string };
+  /** The package's folder, if it holds the docs. */
+  readonly documented?: string;
+}
+
+export function findOpenClaw(disk: Disk): OpenClawHome {
+  const osHome = disk.observe(os.homedir);
+  const pathFrom = (name: string, home: string): string | undefined => {
+    const value = disk.env(name)?.trim();
+    return value ? path.resolve(expandHome(value, () => home)) : undefined;
+  };
+  const exists = (file: string | undefined): boolean => file !== undefined && disk.realPath(file) !== undefined;
+  const home = pathFrom('OPENCLAW_HOME', osHome) ?? osHome;
+  const standard = path.join(home, '.openclaw');
+  const movedState = pathFrom('OPENCLAW_STATE_DIR', home);
+  const movedConfig = pathFrom('OPENCLAW_CONFIG_PATH', home);
+  const stateDir = movedState ?? standard;
+  const configFile = movedConfig ?? path.join(stateDir, 'openclaw.json');
+  if (!movedConfig && !exists(stateDir)) {
+    fail('openclaw-missing', 'There is no OpenClaw home here.', {
+      file: stateDir,
+      hint: 'Set OPENCLAW_STATE_DIR or OPENCLAW_CONFIG_PATH, or leave out --openclaw.',
+    });
+  }
+
+  const profile = disk.env('OPENCLAW_PROFILE')?.trim();
+  const suffix = profile && profile.toLowerCase() !== 'default' ? `-${profile}` : '';
+  // 2026.9 moved the default workspace. Its place wins, unless only the older one exists.
+  const newer = path.join(movedState ?? standard + suffix, 'workspace');
+  const older = path.join(standard, `workspace${suffix}`);
+  const installed = once(() => findPackage(disk));
+  const inPackage = (name: string): string | undefined => installed() && path.join(installed() ?? '', name);
+  return {
+    configFile: movedConfig || exists(configFile) ? configFile : undefined,
+    stateDir,
+    defaultWorkspace: pathFrom('OPENCLAW_WORKSPACE_DIR', home) ?? [newer, older].find(exists) ?? newer,
+    skills: {
+      bundled: pathFrom('OPENCLAW_BUNDLED_SKILLS_DIR', home) ?? inPackage('skills'),
+      managed: path.join(movedState ?? path.dirname(configFile), 'skills'),
+      personal: path.join(osHome, '.agents', 'skills'),
+    },
+    documented: exists(inPackage('docs')) ? installed() : undefined,
+  };
+}
+
+/** The folder of the `openclaw` package whose command is on PATH. */
+function findPackage(disk: Disk): string | undefined {
+  for (const folder of searchPath(disk)) {
+    const command = disk.realPath(path.join(folder, 'openclaw'));
+    if (command === undefined) continue;
+    // The command is a link into the package or, on Windows and under pnpm, a script near it.
+    const linked = path.dirname(command);
+    const nearby = [path.join(folder, 'node_modules', 'openclaw'), path.join(folder, '..', 'openclaw')];
+    const found = [linked, path.dirname(linked), ...nearby].find((candidate) => isPackage(disk, candidate, 'openclaw'));
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,148 @@
+import path from 'node:path';
+import { type Diagnostic, warning } from '../base/diagnostics.js';
+import { isGlob } from '../base/globs.js';
+import { LIMITS } from '../base/limits.js';
+import type { Disk, Unreadable } from './disk.js';
+import type { FileRule } from './file-table.js';
+import { Folder, type Located } from './folder.js';
+import { readJsonField } from './packages.js';
+import type { Project } from './project.js';
+
+/** A workspace file as it was found. With neither `text` nor `problem`, it is missing. */
+export interface WorkspaceFile {
+  /** From the workspace. */
+  readonly path: string;
+  readonly rule: FileRule;
+  readonly text?: string;
+  readonly problem?: Unreadable;
+  /** The same for every name of one file on disk. */
+  readonly id?: string;
+  /** The file that is read in its place, when their names differ only in letter case. */
+  readonly twinOf?: string;
+}
+
+export interface Workspace {
+  readonly exists: boolean;
+  readonly files: readonly WorkspaceFile[];
+  /** The identities of all private files, whether or not the table lists them. */
+  readonly privateIds: ReadonlySet<string | undefined>;
+  readonly setupCompleted: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+type Reading = Pick<Project, 'table' | 'paths'>;
+
+export const NO_WORKSPACE: Workspace = {
+  exists: true,
+  files: [],
+  privateIds: new Set(),
+  setupCompleted: false,
+  diagnostics: [],
+};
+
+const DAILY_NOTE = /^memory\/(\d{4}-\d\d-\d\d)(-[^/]*)?\.md$/i;
+
+/** The day of a daily note, or undefined for any other path. */
+export function dayOfNote(file: string): string | undefined {
+  return DAILY_NOTE.exec(file)?.[1];
+}
+
+/** Runs `read` on the workspace's folder, and keeps its result until something that it looked at changes. */
+function inWorkspace<T>(
+  disk: Disk,
+  dir: string,
+  project: Reading,
+  key: unknown,
+  read: (folder: Folder, real?: string) => T,
+): T {
+  return disk.memo(JSON.stringify([key, dir, project.table.key, project.paths.allowRoots]), () => {
+    const real = disk.realPath(dir);
+    return read(new Folder(disk, real ?? dir, project.paths.allowRoots), real);
+  });
+}
+
+/** Reads every file of the table, for all sessions at once. */
+export function loadWorkspace(disk: Disk, dir: string, project: Reading): Workspace {
+  return inWorkspace(disk, dir, project, 'files', (folder, real) => {
+    const diagnostics: Diagnostic[] = [];
+    const files = new Map<string, WorkspaceFile>();
+    const add = (file: WorkspaceFile): unknown => files.has(file.path) || files.set(file.path, file);
+    const privateIds = new Set<string | undefined>();
+    const read = (located: Located): WorkspaceFile => {
+      const rule = project.table.ruleFor(located.path);
+      if (rule.private) privateIds.add(folder.identity(located));
+      return { path: located.path, rule, ...(rule.enabled ? folder.read(located) : { text: '' }) };
+    };
+
+    for (const pattern of project.table.patterns) {
+      const located = folder.locate(pattern);
+      if (located) {
+        const file = read(located);
+        add(file);
+        for (const twin of located.twins) {
+          const other = folder.locate(path.posix.join(located.path, '..', twin));
+          if (other) add({ ...read(other), twinOf: located.path });
+        }
+      } else if (!isGlob(pattern)) {
+        add({ path: pattern, rule: project.table.ruleFor(pattern) });
+      } else {
+        const matches = folder.glob(pattern);
+        if (!matches) diagnostics.push(tooManyFolders(pattern, dir));
+        for (const match of matches ?? []) add(read(match));
+      }
+    }
+
+    const memory = folder.locate('memory');
+    for (const note of (memory && folder.filesUnder(memory)) ?? []) {
+      if (project.table.ruleFor(note.path).private) privateIds.add(folder.identity(note));
+    }
+    privateIds.delete(undefined);
+    const exists = real !== undefined && (disk.stat(real)?.isDirectory() ?? false);
+    return { exists, files: [...files.values()], privateIds, setupCompleted: isSetUp(disk, folder), diagnostics };
+  });
+}
+
+function tooManyFolders(pattern: string, dir: string): Diagnostic {
+  const message = `No file of "${pattern}" is read: it searches past the limit of ${LIMITS.foldersPerScan} folders.`;
+  return warning('file-scan-too-large', message, {
+    file: dir,
+    hint: 'Start the glob in prompt.files at a narrower folder.',
+  });
+}
+
+function isSetUp(disk: Disk, folder: Folder): boolean {
+  return ['openclaw-workspace-state.json', '.openclaw/workspace-state.json'].some((name) => {
+    const real = folder.locate(name)?.real;
+    return real && ['setupCompletedAt', 'onboardingCompletedAt'].some((key) => readJsonField(disk, real, key));
+  });
+}
+
+/** Reads a file that the table does not list, for a hook that names it. */
+export function loadNamedFile(disk: Disk, dir: string | undefined, project: Reading, name: string): WorkspaceFile {
+  const named = { path: name, rule: project.table.ruleFor(name) };
+  if (dir === undefined) return named;
+  return inWorkspace(disk, dir, project, ['named', name], (folder) => {
+    const located = folder.locate(name);
+    return located ? { ...named, ...folder.read(located), id: folder.identity(located) } : named;
+  });
+}
+
+/** The daily notes, by name. Those of `days`, or of that many newest days, have their text. */
+export function loadNotes(
+  disk: Disk,
+  dir: string,
+  project: Reading,
+  days: readonly string[] | number,
+): WorkspaceFile[] {
+  return inWorkspace(disk, dir, project, ['notes', days], (folder) => {
+    const memory = folder.locate('memory');
+    const notes = ((memory && folder.filesUnder(memory, 1)) ?? []).filter((note) => dayOfNote(note.path));
+    const allDays = [...new Set(notes.map((note) => dayOfNote(note.path)))];
+    const wanted = new Set(typeof days === 'number' ? allDays.slice(-days) : days);
+    return notes.map((note) => ({
+      path: note.path,
+      rule: project.table.ruleFor(note.path),
+      ...(wanted.has(dayOfNote(note.path)) ? folder.read(note) : {}),
+    }));
+  });
+}

@@ -1,0 +1,66 @@
+import type { Context, SessionView, TurnView } from './generated/types.js';
+
+/** What a plugin knows of a session. It holds nothing of the turn, so a plugin cannot break the cache with it. */
+export type PluginSession = SessionView & Pick<Context, 'agent' | 'mode' | 'model'> & { harness: 'default' | 'codex' };
+
+/** Text that a provider or plugin adds to the prompt. It is never evaluated as a template. */
+export interface Contribution {
+  /** Goes in the stable half. */
+  readonly stablePrefix?: string;
+  /** Each replaces that section whole, heading included. */
+  readonly sectionOverrides?: {
+    readonly interaction_style?: string;
+    readonly tool_call_style?: string;
+    readonly execution_bias?: string;
+  };
+  /** Goes in the dynamic half. */
+  readonly dynamicSuffix?: string | ((turn: TurnView) => string | undefined);
+}
+
+/** A workspace file, as the `agent:bootstrap` hook sees it. */
+export interface BootstrapFile {
+  name: string;
+  /** Absolute, or from the workspace. */
+  path: string;
+  missing?: boolean;
+  /** The whole text. For a file that the hook adds without it, promptc reads the path. */
+  content?: string;
+}
+
+/** The argument of the `agent:bootstrap` hook, which changes or replaces `context.bootstrapFiles`. */
+export interface BootstrapEvent {
+  readonly type: 'agent';
+  readonly action: 'bootstrap';
+  readonly context: {
+    readonly agentId: string;
+    readonly workspaceDir?: string;
+    readonly session: PluginSession;
+    bootstrapFiles: BootstrapFile[];
+  };
+}
+
+/** What the `before_prompt_build` hook may return. */
+export interface PromptBuildResult {
+  /** Replaces the whole prompt, so nothing is cached. */
+  readonly systemPrompt?: string;
+  /** Opens the dynamic half. */
+  readonly prependSystemContext?: string;
+  /** Closes the dynamic half. */
+  readonly appendSystemContext?: string;
+  /** Opens `turnContext`. */
+  readonly prependContext?: string;
+  /** Closes `turnContext`. */
+  readonly appendContext?: string;
+}
+
+/** Trusted code that extends a compiler. A part that throws becomes a warning and changes nothing. */
+export interface Plugin {
+  readonly name: string;
+  /** Folders of skills. They are weaker than the workspace's. */
+  readonly skills?: string | readonly string[];
+  readonly contribute?: (session: PluginSession) => Contribution | undefined;
+  readonly hooks?: {
+    readonly 'agent:bootstrap'?: (event: BootstrapEvent) => unknown;
+    readonly before_prompt_build?: (event: { session: PluginSession; turn: TurnView }) => PromptBuildResult | undefined;
+  };
+}
