@@ -1,0 +1,124 @@
+import { type Diagnostic, warning } from '../base/diagnostics.js';
+import { oneLine, sha256 } from '../base/text.js';
+import type { WorkspaceFile } from '../load/workspace.js';
+import type { FileReport } from '../prompt.js';
+import { hostPath, type SessionFile } from '../resolve/files.js';
+import type { Run } from '../resolve/run.js';
+import type { RenderTemplate } from '../template/catalog.js';
+import { type Cut, cut } from './cut.js';
+import { evenCap, sum } from './search.js';
+
+/** A file as it goes into the prompt. */
+export interface FittedFile<File extends WorkspaceFile = SessionFile> {
+  readonly file: File;
+  readonly text: string;
+  readonly report: FileReport;
+  readonly diagnostic?: Diagnostic;
+}
+
+/** A number of characters, with the setting that decides it. */
+export interface Budget {
+  readonly chars: number;
+  readonly setting: string;
+}
+
+const TAIL = 0.25;
+const DYNAMIC_RESERVE = 0.05;
+const TOTAL_SETTING = 'agents.defaults.bootstrapTotalMaxChars';
+
+/** What the stable files share. It depends on whether a dynamic file exists, never on its size or on the turn. */
+export function stableBudget({ settings }: Run, hasDynamicFile: boolean): Budget {
+  const total = settings.bootstrapTotalMaxChars;
+  return { chars: hasDynamicFile ? total - Math.ceil(total * DYNAMIC_RESERVE) : total, setting: TOTAL_SETTING };
+}
+
+export function dynamicBudget({ settings }: Run, stable: readonly FittedFile[]): Budget {
+  return { chars: settings.bootstrapTotalMaxChars - injectedChars(stable), setting: TOTAL_SETTING };
+}
+
+export function injectedChars(files: readonly FittedFile<WorkspaceFile>[]): number {
+  return sum(files.map(({ text }) => text.length));
+}
+
+/** The most that one file may have, whatever the others need. */
+export function capOf({ rule }: WorkspaceFile, { settings }: Run): Budget {
+  if (rule.maxChars !== undefined) return { chars: rule.maxChars, setting: 'its maxChars in prompt.files' };
+  return { chars: settings.bootstrapMaxChars, setting: 'agents.defaults.bootstrapMaxChars' };
+}
+
+/** Fits each file to its cap and to a fair share of `total`. */
+export function fitFiles(files: readonly SessionFile[], total: Budget, run: Run, render: RenderTemplate): FittedFile[] {
+  const even = evenCap(
+    files.map((file) => Math.min(file.text?.length ?? 0, capOf(file, run).chars)),
+    total.chars,
+  );
+  return files.map((file) => {
+    const cap = capOf(file, run);
+    return fitFile(file, even < cap.chars ? { ...total, chars: even } : cap, TAIL, run, render);
+  });
+}
+
+export function cutFile(path: string, text: string, share: number, tail: number, render: RenderTemplate): Cut {
+  return cut(text, share, { tail, marker: (gap) => render('cut-marker', { path: oneLine(path), ...gap }) });
+}
+
+export function fitFile<File extends WorkspaceFile>(
+  file: File,
+  share: Budget,
+  tail: number,
+  run: Run,
+  render: RenderTemplate,
+): FittedFile<File> {
+  const { path, text: raw, problem } = file;
+  const fitted = (
+    text: string,
+    status: FileReport['status'],
+    reason?: string,
+    diagnostic?: Diagnostic,
+  ): FittedFile<File> => {
+    const report = Object.freeze({ path, rawChars: raw?.length ?? 0, injectedChars: text.length, status, reason });
+    return { file, text, report, diagnostic };
+  };
+  if (problem) {
+    const details = { file: hostPath(run, file), hint: problem.hint };
+    const diagnostic = warning('file-unreadable', `${path} is left out: ${problem.cause}.`, details);
+    return fitted('', 'unreadable', `It cannot be read: ${problem.cause}. ${problem.hint}`, diagnostic);
+  }
+  if (raw === undefined)
+    return fitted('', 'missing', 'It does not exist. Create it, or mark it optional in prompt.files.');
+  if (raw.length <= share.chars) return fitted(raw, 'included');
+
+  const { text, lost } = cutFile(path, raw, share.chars, tail, render);
+  const loss = `lines ${lost.from}-${lost.to} are left out: it has ${raw.length} characters, and ${share.setting} leaves it ${share.chars}.`;
+  const advice = /^memory\.md$/i.test(path) ? 'Move detail into notes under memory/' : 'Shorten the file';
+  const details = {
+    file: hostPath(run, file),
+    line: lost.from,
+    column: 1,
+    hint: `${advice}, or raise ${share.setting}.`,
+  };
+  return fitted(text, 'truncated', `Its ${loss}`, warning('file-truncated', `${path} is cut, and ${loss}`, details));
+}
+
+export function leftOutReport(
+  { path, text }: WorkspaceFile,
+  status: 'omitted' | 'withheld',
+  reason: string,
+): FileReport {
+  return Object.freeze({
+    path,
+    rawChars: status === 'withheld' ? 0 : (text?.length ?? 0),
+    injectedChars: 0,
+    status,
+    reason,
+  });
+}
+
+/** Names a set of cuts, or is null without any. An edit that keeps a file's size keeps the signature. */
+export function truncationSignature(files: readonly FittedFile[], { settings }: Run): string | null {
+  const cuts = files.flatMap(({ report }) =>
+    report.status === 'truncated' ? [[report.path, report.rawChars, report.injectedChars]] : [],
+  );
+  if (cuts.length === 0) return null;
+  return sha256(JSON.stringify([settings.bootstrapMaxChars, settings.bootstrapTotalMaxChars, cuts])).slice(0, 16);
+}

@@ -1,0 +1,196 @@
+import path from 'node:path';
+import type { Diagnostic } from './base/diagnostics.js';
+import { loadTokenCounter } from './base/tokens.js';
+import { sum } from './budget/search.js';
+import { configDefaults } from './generated/defaults.js';
+import type { Facts, Settings, Turn } from './generated/types.js';
+import { Disk } from './load/disk.js';
+import { writtenPath } from './load/documents.js';
+import { diagnosticsOf, type Inputs, loadInputs } from './load/inputs.js';
+import { normalizeOptions, type ProjectOptions } from './load/options.js';
+import { loadProject, type Project } from './load/project.js';
+import { loadNamedFile, loadNotes, type WorkspaceFile } from './load/workspace.js';
+import type { CompilerOptions } from './options.js';
+import type { Prompt } from './prompt.js';
+import { renderSession, type Session } from './render/prompt.js';
+import { applyHookedFiles, runBootstrapHooks } from './resolve/bootstrap-hooks.js';
+import { checkFacts } from './resolve/facts.js';
+import {
+  type Candidate,
+  chooseFiles,
+  gatherFiles,
+  overlaidFiles,
+  whyNoFiles,
+  withOverlaidNotes,
+} from './resolve/files.js';
+import { contribute } from './resolve/plugins.js';
+import { type Run, resolveRun, whyNotPrivate } from './resolve/run.js';
+import { chooseAgent, resolveSettings, withLocalDocs } from './resolve/settings.js';
+import { chooseSkills, type SkillChoice, whyNoSkills } from './resolve/skills.js';
+import { mayStartUp, resolveTurn, startupDays } from './resolve/turn.js';
+import { Results } from './results.js';
+
+/** A prompt, with what it was made from. */
+export interface Compiled {
+  readonly prompt: Prompt;
+  readonly project: Project;
+  readonly session: Session;
+}
+
+/** 14 days at most are asked for; two more allow for a zone ahead of the notes, or behind. */
+const PREPARED_DAYS_OF_NOTES = 16;
+const BYTES_PER_SKILL = 1500;
+const BYTES_PER_SESSION = 60_000;
+
+/** The pipeline: load, resolve, budget, render. The library and every command go through it. */
+export class Pipeline {
+  readonly #options: ProjectOptions;
+  readonly #disk: Disk;
+  readonly #settings = new WeakMap<object, Settings>();
+  readonly #skills = new Results<SkillChoice>(
+    ({ eligible, others }) => (eligible.length + others.length) * BYTES_PER_SKILL,
+  );
+  readonly #sessions = new Results<Session>(({ draft, stable }) => {
+    const chars = stable.text.length + sum(draft.files.map(({ text }) => text?.length ?? 0));
+    return (
+      BYTES_PER_SESSION + 2 * chars + (draft.skills.eligible.length + draft.skills.others.length) * BYTES_PER_SKILL
+    );
+  });
+
+  /** `onInput` hears of every path that a compile depends on, whether or not it exists. */
+  constructor(options: CompilerOptions, onInput?: (path: string) => void) {
+    this.#options = normalizeOptions(options);
+    this.#disk = new Disk(onInput);
+  }
+
+  /** The config and the checked templates, as they are on disk now. */
+  project(): Project {
+    return this.#disk.memo('project', () => loadProject(this.#disk, this.#options));
+  }
+
+  async compile(facts: Facts): Promise<Compiled> {
+    const project = this.project();
+    const run = this.#resolve(project, facts);
+    const turn = { ...facts.turn };
+    const notes = turn.now === undefined ? [] : this.#notes(project, run, startupDays(resolveTurn(turn, run), run));
+    const session = await this.#session(project, run, facts);
+    return { prompt: session.render(turn, notes), project, session };
+  }
+
+  /** Reads whatever any turn could need, so that rendering one does no I/O. */
+  async prepare(facts: Facts): Promise<(turn?: Turn) => Prompt> {
+    const project = this.project();
+    const run = this.#resolve(project, facts);
+    const preparedTurn = { ...facts.turn };
+    const notes = this.#notes(project, run, PREPARED_DAYS_OF_NOTES);
+    const session = await this.#session(project, run, facts);
+    const chat = { chat: run.session.chat };
+    return (turn = preparedTurn) => {
+      checkFacts({ session: chat, turn });
+      return session.render(turn, notes);
+    };
+  }
+
+  #resolve(project: Project, facts: Facts): Run {
+    checkFacts(facts);
+    const { hermetic } = this.#options;
+    const agent = chooseAgent(project.agents, facts);
+    let settings = this.#settings.get(agent) ?? resolveSettings(project.config, agent, project.agents);
+    this.#settings.set(agent, settings);
+    const docs = hermetic || facts.session?.sandbox ? undefined : project.openclaw?.documented;
+    if (docs !== undefined) settings = withLocalDocs(settings, docs, configDefaults.prompt.product);
+
+    const configured = this.#options.workspace ?? agent.workspace;
+    const workspace = writtenPath(this.#disk, facts, 'workspace') ?? configured ?? project.fallbackWorkspace;
+    const anchor = hermetic
+      ? project.configFile
+        ? path.dirname(project.configFile)
+        : (workspace ?? process.cwd())
+      : undefined;
+    return resolveRun(facts, settings, {
+      workspace,
+      anchor,
+      isBorrowed: configured !== undefined && workspace !== configured,
+    });
+  }
+
+  #notes(project: Project, run: Run, days: readonly string[] | number): WorkspaceFile[] {
+    if (!mayStartUp(run) || (typeof days !== 'number' && days.length === 0)) return [];
+    const onDisk = run.workspace === undefined ? [] : loadNotes(this.#disk, run.workspace, project, days);
+    return withOverlaidNotes(onDisk, overlaidFiles(run, project.table));
+  }
+
+  async #session(project: Project, run: Run, facts: Facts): Promise<Session> {
+    const { plugins, pluginSkills, hermetic } = this.#options;
+    const isNamed = facts.workspace !== undefined || this.#options.workspace !== undefined;
+    const inputs = loadInputs(this.#disk, project, {
+      workspace: run.workspace,
+      isNamed,
+      pluginSkills,
+      hermetic,
+      host: run.host,
+    });
+
+    // A plugin may answer differently each time, so a session that it shapes is never reused.
+    const isReusable = !plugins.some((plugin) => plugin.contribute || plugin.hooks?.['agent:bootstrap']);
+    const key = JSON.stringify({ ...run, settings: run.settings.agent });
+    const from = [project, inputs.workspace, inputs.host, inputs.programs, inputs.variables, ...inputs.roots];
+    const kept = this.#sessions.get(key, from);
+    if (kept) return kept;
+
+    const diagnostics = [...project.diagnostics, ...diagnosticsOf(inputs, run.workspace)];
+    const skills = this.#chooseSkills(project, run, inputs);
+    const gathered = gatherFiles(inputs.workspace, overlaidFiles(run, project.table), project.table, run);
+    const files = chooseFiles(
+      await this.#hook(gathered, project, run, diagnostics),
+      inputs.workspace,
+      run,
+      diagnostics,
+    );
+    const contributed = contribute(run, plugins, project.catalog.render, diagnostics);
+    const countTokens = run.settings.maxTokens === undefined ? undefined : await loadTokenCounter();
+    const host = run.host ?? inputs.host ?? {};
+    const session = renderSession({
+      run,
+      catalog: project.catalog,
+      files,
+      skills,
+      contributed,
+      plugins,
+      host,
+      countTokens,
+      diagnostics,
+    });
+    return isReusable ? this.#sessions.set(key, from, session) : session;
+  }
+
+  /** Kept apart from the session, so that a write to MEMORY.md does not list a thousand skills again. */
+  #chooseSkills(project: Project, run: Run, { roots, programs, variables, workspace }: Inputs): SkillChoice {
+    const { host, session, settings } = run;
+    const hidden = whyNotPrivate(run)
+      ? roots.flatMap(({ skills }) => skills.filter(({ id }) => workspace.privateIds.has(id)))
+      : [];
+    const key = JSON.stringify([
+      settings.agent,
+      run.workspace,
+      session.sandbox,
+      host,
+      whyNoSkills(run),
+      hidden.length > 0 && whyNotPrivate(run),
+    ]);
+    const from = [project, programs, variables, ...roots, ...hidden];
+    const choose = (): SkillChoice => {
+      const os = host?.os ?? (this.#options.hermetic ? undefined : process.platform);
+      const platform = { os, bins: programs ?? new Set(host?.bins), env: variables ?? new Set(host?.env) };
+      return chooseSkills(roots, project.config, platform, workspace.privateIds, run);
+    };
+    return this.#skills.get(key, from) ?? this.#skills.set(key, from, choose());
+  }
+
+  async #hook(files: Candidate[], project: Project, run: Run, diagnostics: Diagnostic[]): Promise<Candidate[]> {
+    const { plugins } = this.#options;
+    if (whyNoFiles(run) || !plugins.some(({ hooks }) => hooks?.['agent:bootstrap'])) return files;
+    const hooked = await runBootstrapHooks(files, run, plugins, diagnostics);
+    return applyHookedFiles(files, hooked, (file) => loadNamedFile(this.#disk, run.workspace, project, file));
+  }
+}

@@ -1,0 +1,33 @@
+import { parseInstant } from '../base/dates.js';
+import { type Diagnostic, error, throwIfErrors } from '../base/diagnostics.js';
+import { placeOf } from '../data/tree.js';
+import { validate } from '../data/validate.js';
+import { factsContract } from '../generated/contracts.js';
+import type { Facts } from '../generated/types.js';
+
+/** Throws with every fault of the facts. */
+export function checkFacts(facts: Facts): void {
+  const diagnostics: Diagnostic[] = validate(factsContract, facts);
+  const { channel, now } = facts?.turn ?? {};
+  if (channel !== undefined && facts.session?.chat === undefined) {
+    diagnostics.push(
+      error(
+        'facts-chat-missing',
+        'turn.channel needs session.chat, since that decides whether private files are sent.',
+        {
+          ...placeOf(facts, ['turn', 'channel']),
+          hint: 'Set session.chat (--chat) to direct, group or channel.',
+        },
+      ),
+    );
+  }
+  if (typeof now === 'string' && parseInstant(now) === undefined) {
+    diagnostics.push(
+      error('facts-invalid', `turn.now must be a time with its offset, but is ${JSON.stringify(now.slice(0, 40))}.`, {
+        ...placeOf(facts, ['turn', 'now']),
+        hint: 'Write it as 2027-01-02T09:00:00Z or 2027-01-02T10:00:00+01:00.',
+      }),
+    );
+  }
+  throwIfErrors(diagnostics);
+}
