@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { fail } from '../base/diagnostics.js';
+
+/** Writes a file so that a reader sees the old text or the new, never a part. It keeps the file's permissions and links. */
+export function writeFileAtomic(file: string, text: string): void {
+  let temporary: string | undefined;
+  try {
+    const existing = fs.statSync(file, { throwIfNoEntry: false });
+    // A device or a pipe must not be replaced.
+    if (existing && !existing.isFile()) {
+      fs.writeFileSync(file, text);
+      return;
+    }
+    const target = existing ? fs.realpathSync(file) : path.resolve(file);
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    temporary = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.tmp`);
+    fs.writeFileSync(temporary, text, { mode: existing?.mode, flag: 'wx' });
+    fs.renameSync(temporary, target);
+  } catch (thrown) {
+    if (temporary !== undefined) fs.rmSync(temporary, { force: true });
+    const { code } = thrown as NodeJS.ErrnoException;
+    fail('output-unwritable', `The file cannot be written (${code}).`, {
+      file: path.resolve(file),
+      hint: 'Check the path and its permissions.',
+    });
+  }
+}

@@ -1,0 +1,23 @@
+import type { FlagTable, FlagValues } from './flags.js';
+
+/** Runs a command, and gives its exit code. Bad input throws a `PromptcError`, and bad usage a `UsageError`. */
+export type Run<Table extends FlagTable> = (flags: FlagValues<Table>, operands: readonly string[]) => Promise<number>;
+
+export interface Command {
+  readonly summary: string;
+  /** As the help shows them. One in brackets may be left out. */
+  readonly operands?: readonly string[];
+  readonly flags: FlagTable;
+  /** Commands load on demand, so that `compile` pays for no other. */
+  readonly load: () => Promise<{ readonly run: Run<never> }>;
+}
+
+/** The command line itself is wrong: exit 2. */
+export class UsageError extends Error {
+  readonly hint: string | undefined;
+
+  constructor(message: string, hint?: string) {
+    super(message);
+    this.hint = hint;
+  }
+}

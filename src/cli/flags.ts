@@ -1,0 +1,59 @@
+import { FORMAT_NAMES } from '../emit/formats.js';
+
+export interface Flag {
+  readonly help: string;
+  /** What it takes, as the help shows it. Without this or `choices`, it is a switch. */
+  readonly value?: string;
+  readonly choices?: readonly string[];
+  readonly repeats?: boolean;
+  readonly short?: string;
+}
+
+export type FlagTable = Readonly<Record<string, Flag>>;
+
+type ValueOf<F extends Flag> = F extends { repeats: true }
+  ? readonly string[]
+  : F extends { choices: readonly (infer Choice)[] }
+    ? Choice
+    : F extends { value: string }
+      ? string
+      : boolean;
+
+export type FlagValues<Table extends FlagTable> = { readonly [Name in keyof Table]?: ValueOf<Table[Name]> };
+
+/** What to compile from. */
+export const PROJECT_FLAGS = {
+  config: { value: 'FILE', help: 'The config. Default: promptc.{yaml,yml,json,json5} in this folder' },
+  openclaw: { help: 'Read your OpenClaw config, agents, workspaces and skills' },
+  workspace: { value: 'DIR', help: "The workspace. Default: the config's, else its folder, else this one" },
+  sections: { value: 'DIR', help: 'Your sections. Default: sections/ beside the config' },
+  plugin: { value: 'FILE', repeats: true, help: 'Run the plugin that this module exports by default' },
+  'max-tokens': { value: 'N', help: 'Fit the prompt to this many o200k tokens' },
+  hermetic: { help: 'Use nothing of this machine, and show the workspace as /workspace' },
+  strict: { help: 'Fail on warnings' },
+} as const satisfies FlagTable;
+
+/** The facts of the run. Each wins over the facts file. */
+export const FACT_FLAGS = {
+  facts: { value: 'FILE', help: 'The facts of the run, as YAML or JSON. Flags win over it' },
+  mode: { choices: ['full', 'minimal', 'none'], help: 'The prompt mode' },
+  agent: { value: 'ID', help: "The agent. Default: the config's default agent" },
+  tools: { value: 'A,B', help: 'The tools of the run. "" for none' },
+  model: { value: 'PROVIDER/ID', help: 'The model' },
+  chat: { choices: ['direct', 'group', 'channel'], help: 'The kind of chat, which decides privacy' },
+  channel: { value: 'NAME', help: 'The channel, such as telegram. Needs --chat' },
+  harness: { choices: ['default', 'codex'], help: 'The harness' },
+  var: { value: 'NAME=VALUE', repeats: true, help: 'Set a variable that prompt.vars declares' },
+} as const satisfies FlagTable;
+
+export const SHARED_FLAGS = { ...FACT_FLAGS, ...PROJECT_FLAGS } as const;
+
+export const OUTPUT_FLAGS = {
+  format: { choices: FORMAT_NAMES, help: 'What to print. Default: text' },
+  out: { value: 'FILE', short: 'o', help: 'Write to this file, atomically' },
+  'cache-marks': { choices: ['on', 'off'], help: "A payload's cache marks. Default: off for OpenAI, else on" },
+  ttl: { choices: ['5m', '1h', '30m'], help: "The cache's lifetime: 5m or 1h, and 30m for OpenAI" },
+} as const satisfies FlagTable;
+
+export type SharedFlags = FlagValues<typeof SHARED_FLAGS>;
+export type OutputFlags = FlagValues<typeof OUTPUT_FLAGS>;

@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { fail, messageOf } from '../base/diagnostics.js';
+import { merge } from '../data/tree.js';
+import type { Facts } from '../generated/types.js';
+import { Disk } from '../load/disk.js';
+import { readFacts, writtenPath } from '../load/documents.js';
+import type { CompilerOptions } from '../options.js';
+import type { Plugin } from '../plugin.js';
+import { UsageError } from './command.js';
+import type { OutputFlags, SharedFlags } from './flags.js';
+
+// From flags to what the pipeline takes.
+
+/** The facts of `file`, with the flags over them. A file's facts remember their lines, for messages. */
+export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, disk = new Disk()): Facts {
+  if (flags.format === 'codex' && flags.harness === 'default')
+    throw new UsageError('--format codex needs the codex harness.');
+  const session = {
+    model: flags.model,
+    chat: flags.chat,
+    tools: flags.tools?.split(/[\s,]+/).filter(Boolean),
+    vars: flags.var && Object.fromEntries(flags.var.map(splitVariable)),
+  };
+  const fromFlags = {
+    mode: flags.mode,
+    agent: flags.agent,
+    harness: flags.format === 'codex' ? 'codex' : flags.harness,
+    workspace: flags.workspace && path.resolve(flags.workspace),
+    session: Object.values(session).some((value) => value !== undefined) ? session : undefined,
+    turn: flags.channel === undefined ? undefined : { channel: flags.channel },
+  };
+  return merge(file === undefined ? {} : readFacts(disk, path.resolve(file)), fromFlags) as Facts;
+}
+
+function splitVariable(pair: string): [string, string] {
+  const equals = pair.indexOf('=');
+  if (equals < 1) throw new UsageError('--var needs a name and a value.', 'Write --var NAME=VALUE.');
+  return [pair.slice(0, equals), pair.slice(equals + 1)];
+}
+
+/** A workspace that `facts` names counts as named by a flag, so no config is picked up from it. */
+export async function optionsFrom(flags: SharedFlags, facts: Facts = {}): Promise<CompilerOptions> {
+  const maxTokens = flags['max-tokens'];
+  if (maxTokens !== undefined && !/^[1-9]\d*$/.test(maxTokens)) {
+    throw new UsageError(`--max-tokens must be a whole number from 1 up, but is "${maxTokens}".`);
+  }
+  const plugins: Plugin[] = [];
+  for (const file of flags.plugin ?? []) plugins.push(await loadPlugin(path.resolve(file)));
+  return {
+    cwd: process.cwd(),
+    config: flags.config,
+    workspace: flags.workspace ?? writtenPath(new Disk(), facts, 'workspace'),
+    sections: flags.sections,
+    openclaw: flags.openclaw,
+    hermetic: flags.hermetic,
+    maxTokens: maxTokens === undefined ? undefined : Number(maxTokens),
+    plugins,
+  };
+}
+
+async function loadPlugin(file: string): Promise<Plugin> {
+  const hint = 'The file must be a JavaScript module with a default export of { name, skills?, contribute?, hooks? }.';
+  const module = await import(pathToFileURL(file).href).catch((thrown: unknown) =>
+    fail('plugin-unreadable', `The plugin cannot be loaded: ${messageOf(thrown).replace(/ imported from .*/, '')}`, {
+      file,
+      hint,
+    }),
+  );
+  const plugin: Plugin | undefined = module.default;
+  if (typeof plugin?.name !== 'string' || typeof plugin !== 'object')
+    return fail('plugin-invalid', 'The module exports no plugin.', { file, hint });
+  // Its skill folders start at its own file.
+  const skills = [plugin.skills ?? []]
+    .flat()
+    .map((dir) => (typeof dir === 'string' ? path.resolve(path.dirname(file), dir) : dir));
+  return Object.create(plugin, { skills: { value: skills } });
+}

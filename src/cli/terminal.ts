@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { styleText } from 'node:util';
+import { type Diagnostic, formatPlace } from '../base/diagnostics.js';
+import { isInside } from '../base/paths.js';
+import { printable } from '../base/text.js';
+
+export type Style = Parameters<typeof styleText>[0];
+export type Paint = (style: Style, text: string) => string;
+
+/** Colours text for `stream`, if it is a terminal and `NO_COLOR` allows. It also defuses control characters. */
+export function painter(stream: NodeJS.WriteStream): Paint {
+  return (style, text) => styleText(style, printable(text), { stream });
+}
+
+/** Writes a command's result. Through a pipe it is exact; in a terminal, control characters are shown as escapes. */
+export function writeResult(text: string): void {
+  writeStyled(process.stdout.isTTY ? printable(text) : text);
+}
+
+/** Writes text whose untrusted parts have been through `printable` or a `Paint`. */
+export function writeStyled(text: string, stream: NodeJS.WriteStream = process.stdout): void {
+  if (stream.listenerCount('error') === 0) stream.on('error', endOnClosedPipe);
+  stream.write(text);
+}
+
+/** A reader such as `head` has all it wants. */
+function endOnClosedPipe(fault: NodeJS.ErrnoException): void {
+  if (fault.code !== 'EPIPE') process.stderr.write(`error: The output cannot be written (${fault.code}).\n`);
+  process.exit(fault.code === 'EPIPE' ? undefined : 1);
+}
+
+/** From the current folder, if it lies there. */
+export function displayPath(file: string): string {
+  return isInside(process.cwd(), file) ? path.relative(process.cwd(), file) || '.' : file;
+}
+
+export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint): string {
+  const { severity, code, message, file, frame, hint } = diagnostic;
+  const place = file === undefined ? '' : `${paint('bold', formatPlace({ ...diagnostic, file: displayPath(file) }))}: `;
+  const lines = [
+    `${place}${paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${printable(message)} ${paint('dim', `[${code}]`)}`,
+  ];
+  if (frame) lines.push(printable(frame).replace(/^/gm, '  '));
+  if (hint) lines.push(`  ${paint('cyan', 'hint:')} ${printable(hint)}`);
+  return `${lines.join('\n')}\n`;
+}
+
+export function writeDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length === 0) return;
+  const paint = painter(process.stderr);
+  writeStyled(diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, paint)).join(''), process.stderr);
+}
+
+/** Writes the diagnostics, and gives the exit code that they call for. */
+export function conclude(diagnostics: readonly Diagnostic[], strict = false): number {
+  writeDiagnostics(diagnostics);
+  return diagnostics.some(({ severity }) => strict || severity === 'error') ? 1 : 0;
+}
