@@ -1,0 +1,12 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Tests import the built library, as a user does.
+  resolve: { alias: [{ find: /^promptc$/, replacement: fileURLToPath(new URL('dist/index.js', import.meta.url)) }] },
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 60_000,
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
