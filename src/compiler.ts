@@ -14,6 +14,7 @@ import type { CompilerOptions } from './options.js';
 import type { Prompt } from './prompt.js';
 import { renderSession, type Session } from './render/prompt.js';
 import { applyHookedFiles, runBootstrapHooks } from './resolve/bootstrap-hooks.js';
+import { routeForHarness } from './resolve/codex.js';
 import { checkFacts } from './resolve/facts.js';
 import {
   type Candidate,
@@ -141,12 +142,8 @@ export class Pipeline {
     const diagnostics = [...project.diagnostics, ...diagnosticsOf(inputs, run.workspace)];
     const skills = this.#chooseSkills(project, run, inputs);
     const gathered = gatherFiles(inputs.workspace, overlaidFiles(run, project.table), project.table, run);
-    const files = chooseFiles(
-      await this.#hook(gathered, project, run, diagnostics),
-      inputs.workspace,
-      run,
-      diagnostics,
-    );
+    const hooked = await this.#hook(gathered, project, run, diagnostics);
+    const files = routeForHarness(chooseFiles(hooked, inputs.workspace, run, diagnostics), run);
     const contributed = contribute(run, plugins, project.catalog.render, diagnostics);
     const countTokens = run.settings.maxTokens === undefined ? undefined : await loadTokenCounter();
     const host = run.host ?? inputs.host ?? {};

@@ -6,7 +6,7 @@ import { byCodePoint, cleanText } from '../base/text.js';
 import type { TurnView } from '../generated/types.js';
 import { type FileTable, normalizePath, roleOf } from '../load/file-table.js';
 import { dayOfNote, type Workspace, type WorkspaceFile } from '../load/workspace.js';
-import { hasTool, type Run, whyNotPrivate } from './run.js';
+import { type Run, whyNotPrivate } from './run.js';
 
 export interface LeftOut {
   readonly status: 'omitted' | 'withheld';
@@ -118,7 +118,7 @@ function filterBySession({ path: file, rule }: WorkspaceFile, run: Run): LeftOut
   return undefined;
 }
 
-/** Applies what no hook can undo (privacy, a completed set-up, one place for each file), and routes what is left. */
+/** Applies what no hook can undo (privacy, a completed set-up, one place for each file), and groups what is left. */
 export function chooseFiles(
   candidates: readonly Candidate[],
   workspace: Workspace,
@@ -142,8 +142,7 @@ export function chooseFiles(
       const group = file.rule.cache === 'dynamic' ? 'dynamic' : isPrivate(file, workspace) ? 'private' : 'stable';
       return { ...file, role, leftOut, group };
     });
-  const distinct = dropRepeats(files, run, diagnostics);
-  return run.harness === 'codex' ? distinct.map((file) => routeForCodex(file, run)) : distinct;
+  return dropRepeats(files, run, diagnostics);
 }
 
 function dropRepeats(files: readonly SessionFile[], run: Run, diagnostics: Diagnostic[]): SessionFile[] {
@@ -164,30 +163,6 @@ function dropRepeats(files: readonly SessionFile[], run: Run, diagnostics: Diagn
     );
     return { ...file, leftOut: omitted(reason) };
   });
-}
-
-function routeForCodex(file: SessionFile, run: Run): SessionFile {
-  if (file.leftOut) return file;
-  const pointTo = (reason: string): SessionFile => ({
-    ...file,
-    leftOut: omitted(reason),
-    isPointedTo: Boolean(file.text),
-  });
-  const isCopy = run.isBorrowed || (run.session.sandbox !== undefined && run.session.sandbox.access !== 'rw');
-  const hasMemoryTools = !isCopy && (hasTool(run, 'memory_search') || hasTool(run, 'memory_get'));
-  if (isMissing(file)) return file;
-  // Codex can find only what is on disk. Text from a caller or a hook must be sent.
-  if (file.isOnDisk && file.text !== undefined) {
-    if (file.role === 'AGENTS') return { ...file, leftOut: omitted('Codex finds it by itself (harness: codex).') };
-    if (file.role === 'HEARTBEAT') return pointTo('Codex is pointed to it on a heartbeat turn (harness: codex).');
-    if (file.role === 'MEMORY' && hasMemoryTools)
-      return pointTo('Codex is pointed to it, since session.tools has memory tools.');
-  }
-  if (file.group === 'dynamic') return file;
-  if (file.role === 'SOUL' || file.role === 'IDENTITY' || file.role === 'USER') return { ...file, group: 'persona' };
-  // Codex's own sub-agents inherit the stable half, so nothing private goes there.
-  const isInherited = (file.role === 'TOOLS' || file.role === 'AGENTS') && file.group !== 'private';
-  return { ...file, group: isInherited ? 'stable' : 'input' };
 }
 
 /** Why this turn does not get a dynamic file, if so. */
