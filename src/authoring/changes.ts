@@ -1,0 +1,113 @@
+import { lineAt, lineStart } from '../base/text.js';
+import type { CountTokens } from '../base/tokens.js';
+import { toAnthropic } from '../emit/providers.js';
+import type { Prompt } from '../prompt.js';
+import { diffLines } from './line-diff.js';
+import { type Part, partsOf, type Sectioned } from './parts.js';
+
+/** What `comparePrompts` needs. A prompt saved as JSON has it too. */
+export type Comparable = Sectioned & Pick<Prompt, 'text' | 'breakpoints' | 'turnContext'>;
+
+export interface SectionChange {
+  readonly id: string;
+  readonly cache: Part['cache'];
+  readonly change: 'added' | 'removed' | 'changed' | 'moved';
+  /** How many tokens it gained, or lost if negative. */
+  readonly tokens: number;
+  /** A unified diff: each line starts with `@@`, `+`, `-` or a space. */
+  readonly lines: readonly string[];
+}
+
+/** The first place at which the later prompt departs from the earlier one. */
+export interface CacheBreak {
+  readonly half: Part['cache'];
+  readonly section: string;
+  /** Within the section. */
+  readonly line: number;
+  readonly column: number;
+  /** The tokens of the cache blocks before it, which are still read from the cache. */
+  readonly keptTokens: number;
+  /** The tokens from the start of its block to the end of the prompt. The conversation after them is paid again too. */
+  readonly repaidTokens: number;
+}
+
+export interface Changes {
+  readonly sections: readonly SectionChange[];
+  /** The diff of `turnContext`, which costs no cache. */
+  readonly turnContext: readonly string[];
+  readonly stableChanged: boolean;
+  /** Unset when the two system prompts are the same. */
+  readonly cacheBreak?: CacheBreak;
+}
+
+export function comparePrompts(before: Comparable, after: Comparable, countTokens: CountTokens): Changes {
+  const [earlier, later] = [partsOf(before), partsOf(after)];
+  return {
+    sections: compareParts(earlier, later, countTokens),
+    turnContext: diffLines(before.turnContext, after.turnContext),
+    stableChanged: before.stable !== after.stable,
+    cacheBreak: findBreak(before, after, earlier, later, countTokens),
+  };
+}
+
+function compareParts(before: readonly Part[], after: readonly Part[], countTokens: CountTokens): SectionChange[] {
+  const [earlier, later] = [new Map(before.map((part) => [part.id, part])), new Set(after.map(({ id }) => id))];
+  const describe = ({ id, cache }: Part, change: SectionChange['change'], from: string, to: string): SectionChange => ({
+    id,
+    cache,
+    change,
+    tokens: countTokens(to) - countTokens(from),
+    lines: diffLines(from, to),
+  });
+  const orderOf = (parts: readonly Part[]): string => parts.map(({ id, cache }) => `${cache} ${id}`).join('\n');
+  const kept = [before.filter(({ id }) => later.has(id)), after.filter(({ id }) => earlier.has(id))] as const;
+  const reordered = new Set(diffLines(orderOf(kept[0]), orderOf(kept[1])));
+
+  const present = after.flatMap((part) => {
+    const was = earlier.get(part.id);
+    if (!was) return describe(part, 'added', '', part.text);
+    if (was.text !== part.text) return describe(part, 'changed', was.text, part.text);
+    return reordered.has(`+${orderOf([part])}`) ? describe(part, 'moved', '', '') : [];
+  });
+  const removed = before.filter(({ id }) => !later.has(id)).map((part) => describe(part, 'removed', part.text, ''));
+  return [...present, ...removed].sort((a, b) => Number(a.cache === 'dynamic') - Number(b.cache === 'dynamic'));
+}
+
+function findBreak(
+  before: Comparable,
+  after: Comparable,
+  earlier: readonly Part[],
+  later: readonly Part[],
+  countTokens: CountTokens,
+): CacheBreak | undefined {
+  const [oldBlocks, newBlocks] = [blocksOf(before), blocksOf(after)];
+  const broken = Array.from({ length: Math.max(oldBlocks.length, newBlocks.length) }).findIndex(
+    (_, index) => oldBlocks[index] !== newBlocks[index],
+  );
+  if (broken < 0) return undefined;
+
+  const at = Array.from({ length: Math.max(earlier.length, later.length) }).findIndex(
+    (_, index) => earlier[index]?.text !== later[index]?.text || earlier[index]?.cache !== later[index]?.cache,
+  );
+  const [was, now] = [earlier[at], later[at]];
+  // Where a section is gone, it is the cause, and not the one that moved up into its place.
+  const isGone = was !== undefined && !later.some(({ id, cache }) => id === was.id && cache === was.cache);
+  const part = isGone ? was : (now ?? was);
+  let offset = 0;
+  while (was && now && was.id === now.id && offset < now.text.length && was.text[offset] === now.text[offset]) offset++;
+  const text = part?.text ?? '';
+  const isStable = before.stable !== after.stable || before.breakpoints.join() !== after.breakpoints.join();
+  return {
+    half: isStable ? 'stable' : 'dynamic',
+    section: part?.id ?? '(a moved breakpoint)',
+    line: lineAt(text, offset),
+    column: offset - lineStart(text, offset) + 1,
+    keptTokens: countTokens(newBlocks.slice(0, broken).join('\n\n')),
+    repaidTokens: countTokens(newBlocks.slice(broken).join('\n\n')),
+  };
+}
+
+/** The blocks as a provider with cache marks gets them. */
+function blocksOf(prompt: Comparable): string[] {
+  return toAnthropic(prompt).system.map(({ text }) => text);
+}

@@ -1,0 +1,63 @@
+import type { CountTokens } from '../base/tokens.js';
+import { capOf } from '../budget/files.js';
+import { sum } from '../budget/search.js';
+import { skillsBudget } from '../budget/skills.js';
+import type { Compiled } from '../compiler.js';
+
+/** How much of one limit a prompt uses. Above `max`, something was cut. */
+export interface LimitUse {
+  /** A file's path, or a name such as "all files". */
+  readonly subject: string;
+  readonly kind: 'file' | 'files' | 'skills' | 'prompt';
+  readonly setting: string;
+  readonly used: number;
+  readonly max: number;
+  readonly unit: 'characters' | 'tokens';
+}
+
+const NEAR = 0.85;
+
+export function isNear({ used, max }: LimitUse): boolean {
+  return used >= Math.ceil(max * NEAR);
+}
+
+export function limitUses({ prompt, session }: Compiled, countTokens: CountTokens): LimitUse[] {
+  const { run, files } = session.draft;
+  const { settings } = run;
+  const unit = 'characters';
+  const sent = new Map(
+    prompt.files
+      .filter(({ status }) => status === 'included' || status === 'truncated')
+      .map((file) => [file.path, file]),
+  );
+  const uses = files.flatMap((file): LimitUse | [] => {
+    const { chars: max, setting } = capOf(file, run);
+    const used = sent.get(file.path)?.rawChars;
+    return used === undefined ? [] : { subject: file.path, kind: 'file', setting, used, max, unit };
+  });
+  if (uses.length > 0) {
+    const used = sum(uses.map((use) => Math.min(use.used, use.max)));
+    uses.push({
+      subject: 'all files',
+      kind: 'files',
+      setting: 'agents.defaults.bootstrapTotalMaxChars',
+      used,
+      max: settings.bootstrapTotalMaxChars,
+      unit,
+    });
+  }
+  const { text } = session.stable.skills;
+  const { chars, setting } = skillsBudget(settings.skills);
+  if (text !== '') uses.push({ subject: 'skills list', kind: 'skills', setting, used: text.length, max: chars, unit });
+  if (settings.maxTokens !== undefined) {
+    uses.push({
+      subject: 'prompt',
+      kind: 'prompt',
+      setting: 'prompt.maxTokens',
+      used: countTokens(prompt.text),
+      max: settings.maxTokens,
+      unit: 'tokens',
+    });
+  }
+  return uses;
+}
