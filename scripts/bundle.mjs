@@ -18,9 +18,15 @@ const VENDORED = {
 const vendorApart = {
   name: 'vendor-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) =>
-      Object.hasOwn(VENDORED, path) ? { path: `./vendor/${VENDORED[path]}.cjs`, external: true } : undefined,
-    );
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
+      if (!Object.hasOwn(VENDORED, path)) return undefined;
+      // A real import() would start Node's ESM loader, and have it scan the whole file for exports.
+      if (kind === 'dynamic-import') return { path, namespace: 'required' };
+      return { path: `./vendor/${VENDORED[path]}.cjs`, external: true };
+    });
+    bundler.onLoad({ filter: /.*/, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
   },
 };
 
@@ -81,6 +87,8 @@ export async function bundle() {
       outdir: 'dist',
       format: 'esm',
       splitting: true,
+      // Its frames show in users' stack traces.
+      minify: false,
       plugins: [noMatterEngines, importBuiltins],
     }),
   ]);
