@@ -1,7 +1,11 @@
 import path from 'node:path';
-import { fail } from '../base/diagnostics.js';
-import type { Disk } from '../load/disk.js';
+import { type Diagnostic, fail, PromptcError } from '../base/diagnostics.js';
+import type { Compiled, Pipeline } from '../compiler.js';
+import type { Facts } from '../generated/types.js';
+import { Disk } from '../load/disk.js';
+import { readFacts } from '../load/documents.js';
 import type { Project } from '../load/project.js';
+import { fileNames } from './read.js';
 
 /** A facts file under `scenarios/`. It is compiled hermetically. */
 export interface Scenario {
@@ -9,17 +13,18 @@ export interface Scenario {
   readonly file: string;
 }
 
+/** One mode or scenario, compiled. */
+export interface Trial {
+  readonly name: string;
+  readonly facts: Facts;
+  readonly compiled: Compiled;
+}
+
 const SCENARIO_FILE = /^([^.#].*)\.(ya?ml|json5?)$/i;
 
 /** The folder that holds `scenarios/` and `snapshots/`: the config's, or else the current one. */
 export function projectFolder({ configFile }: Project): string {
   return configFile === undefined ? process.cwd() : path.dirname(configFile);
-}
-
-/** The names of the files in a folder, sorted. None, if there is no such folder. */
-export function fileNames(disk: Disk, folder: string): string[] {
-  const entries = disk.list(disk.realPath(folder) ?? folder) ?? [];
-  return [...entries].filter(([, kind]) => kind !== 'folder').map(([name]) => name);
 }
 
 export function findScenarios(disk: Disk, project: Project): Scenario[] {
@@ -39,4 +44,32 @@ export function findScenarios(disk: Disk, project: Project): Scenario[] {
     scenarios.set(name.toLowerCase(), { name, file });
   }
   return [...scenarios.values()];
+}
+
+/** One trial, or none if its input is bad. Its faults go to `faults`, so that one run reports those of all trials. */
+export async function tryCompiling(
+  pipeline: Pipeline,
+  name: string,
+  read: () => Facts,
+  faults: Diagnostic[],
+  file?: string,
+): Promise<Trial[]> {
+  try {
+    const facts = read();
+    return [{ name, facts, compiled: await pipeline.compile(facts) }];
+  } catch (thrown) {
+    if (!(thrown instanceof PromptcError)) throw thrown;
+    faults.push(...thrown.diagnostics.map((fault) => ({ ...fault, file: fault.file ?? file })));
+    return [];
+  }
+}
+
+/** `pipeline` is hermetic. */
+export async function compileScenarios(pipeline: Pipeline, faults: Diagnostic[]): Promise<Trial[]> {
+  const disk = new Disk();
+  const trials: Trial[] = [];
+  for (const { name, file } of findScenarios(disk, pipeline.project())) {
+    trials.push(...(await tryCompiling(pipeline, name, () => readFacts(disk, file), faults, file)));
+  }
+  return trials;
 }

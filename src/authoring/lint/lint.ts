@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { type Diagnostic, withoutRepeats } from '../../base/diagnostics.js';
+import type { Compiled } from '../../compiler.js';
+import { channelInToolDescription, configInsideWorkspace, fileNearItsCap, unmetExpectation } from './run-rules.js';
+import {
+  dateInStableSection,
+  nearlyAnOverride,
+  sectionThatNeverAppears,
+  toolWithoutCondition,
+} from './section-rules.js';
+import type { Rule, Subject } from './subject.js';
+
+const compilerWarnings: Rule = ({ trials }) => trials.flatMap(({ compiled }) => warningsOf(compiled));
+
+const RULES: readonly Rule[] = [
+  compilerWarnings,
+  configInsideWorkspace,
+  nearlyAnOverride,
+  sectionThatNeverAppears,
+  toolWithoutCondition,
+  dateInStableSection,
+  channelInToolDescription,
+  fileNearItsCap,
+  unmetExpectation,
+];
+
+/** Every finding, once, however many trials have it. */
+export function lint(subject: Subject): Diagnostic[] {
+  return withoutRepeats(RULES.flatMap((rule) => rule(subject)));
+}
+
+/** A prompt's warnings with the paths of this machine, which a hermetic prompt does not give. */
+export function warningsOf({ prompt, session }: Compiled): Diagnostic[] {
+  const { anchor } = session.draft.run;
+  return prompt.diagnostics.map((one) =>
+    anchor === undefined || one.file === undefined ? one : { ...one, file: path.resolve(anchor, one.file) },
+  );
+}

@@ -1,0 +1,67 @@
+import type { Place } from '../../base/diagnostics.js';
+import { lineAt, lineStart } from '../../base/text.js';
+import type { Catalog } from '../../template/catalog.js';
+import { parse } from '../../template/parse.js';
+import type { Section } from '../../template/sections.js';
+import type { Template } from '../../template/source.js';
+
+/** A run of a section's own words, from its file or from a partial. */
+export interface Prose {
+  readonly text: string;
+  /** The paths that are known to be true wherever it is printed. */
+  readonly guards: ReadonlySet<string>;
+  readonly placeOf: (offset: number) => Place;
+}
+
+/** Every run of words that a checked section can print, in any branch. */
+export function proseOf(section: Section, { templates }: Catalog): Prose[] {
+  const prose: Prose[] = [];
+
+  const visit = (program: hbs.AST.Program | undefined, template: Template, guards: ReadonlySet<string>): void => {
+    for (const node of program?.body ?? []) {
+      if (node.type === 'ContentStatement') {
+        const text = String((node as hbs.AST.ContentStatement).original);
+        prose.push({
+          text,
+          guards,
+          placeOf: (offset) => parse(template.source).placeOf(advance(node.loc.start, text, offset)),
+        });
+      } else if (node.type === 'PartialStatement') {
+        const name = nameOf((node as hbs.AST.PartialStatement).name).toLowerCase();
+        const partial = name === 'super' ? template.original : templates.get(`templates/${name}`);
+        if (partial) visit(parse(partial.source).ast, partial, guards);
+      } else if (node.type === 'BlockStatement') {
+        const { path, params, program: body, inverse } = node as hbs.AST.BlockStatement;
+        const isUnless = nameOf(path) === 'unless';
+        visit(body, template, new Set([...guards, ...impliedBy(params[0], !isUnless)]));
+        visit(inverse, template, new Set([...guards, ...impliedBy(params[0], isUnless)]));
+      }
+    }
+  };
+
+  const template = templates.get(section.source.name);
+  if (template) visit(parse(template.source).ast, template, new Set(section.meta.when));
+  return prose;
+}
+
+/** The paths that must be true when `condition` has this outcome. */
+function impliedBy(condition: hbs.AST.Expression | undefined, outcome: boolean): string[] {
+  if (condition?.type === 'PathExpression')
+    return outcome ? [(condition as hbs.AST.PathExpression).parts.join('.').replace(/^root\./, '')] : [];
+  if (condition?.type !== 'SubExpression') return [];
+  const { path, params } = condition as hbs.AST.SubExpression;
+  if (nameOf(path) === 'not') return impliedBy(params[0], !outcome);
+  return nameOf(path) === (outcome ? 'and' : 'or') ? params.flatMap((param) => impliedBy(param, outcome)) : [];
+}
+
+function nameOf(node: hbs.AST.Node): string {
+  return String((node as hbs.AST.PathExpression).original);
+}
+
+function advance(start: hbs.AST.Position, text: string, offset: number): hbs.AST.Position {
+  const linesDown = lineAt(text, offset) - 1;
+  return {
+    line: start.line + linesDown,
+    column: linesDown === 0 ? start.column + offset : offset - lineStart(text, offset),
+  };
+}
