@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fail } from '../base/diagnostics.js';
+import { error, fail, throwIfErrors } from '../base/diagnostics.js';
+import { Disk } from '../load/disk.js';
 
 /** Writes a file so that a reader sees the old text or the new, never a part. It keeps the file's permissions and links. */
 export function writeFileAtomic(file: string, text: string): void {
@@ -18,11 +19,19 @@ export function writeFileAtomic(file: string, text: string): void {
     fs.writeFileSync(temporary, text, { mode: existing?.mode, flag: 'wx' });
     fs.renameSync(temporary, target);
   } catch (thrown) {
-    if (temporary !== undefined) fs.rmSync(temporary, { force: true });
+    if (temporary !== undefined && fs.existsSync(temporary)) fs.rmSync(temporary, { force: true });
     const { code } = thrown as NodeJS.ErrnoException;
     fail('output-unwritable', `The file cannot be written (${code}).`, {
       file: path.resolve(file),
       hint: 'Check the path and its permissions.',
     });
   }
+}
+
+/** Writes all of `files`, or none if any is there already. */
+export function writeNewFiles(files: ReadonlyMap<string, string>, hint: string): void {
+  const disk = new Disk();
+  const taken = [...files.keys()].filter((file) => disk.exists(file));
+  throwIfErrors(taken.map((file) => error('file-exists', 'The file exists, so nothing was written.', { file, hint })));
+  for (const [file, text] of files) writeFileAtomic(file, text);
 }

@@ -1,0 +1,30 @@
+import { fail } from '../base/diagnostics.js';
+import { isTree } from '../data/tree.js';
+import { Disk } from '../load/disk.js';
+import type { Comparable } from './changes.js';
+import { readWhole } from './read.js';
+
+/** A prompt that `compile --format json` saved. Undefined for any other file, which is then read as facts. */
+export function readSavedPrompt(file: string): Comparable | undefined {
+  let saved: unknown;
+  try {
+    saved = JSON.parse(readWhole(new Disk(), file).text ?? '');
+  } catch {
+    return undefined;
+  }
+  if (!isTree(saved) || !('stable' in saved)) return undefined;
+  const { stable, dynamic, turnContext, breakpoints, sections } = saved;
+  const isSection = (section: unknown): boolean =>
+    isTree(section) && typeof section.id === 'string' && typeof section.chars === 'number';
+  const isWhole =
+    [stable, dynamic, turnContext].every((text) => typeof text === 'string') &&
+    Array.isArray(breakpoints) &&
+    breakpoints.every(Number.isInteger) &&
+    Array.isArray(sections) &&
+    sections.every(isSection);
+  if (isWhole) return saved as unknown as Comparable;
+  return fail('prompt-invalid', 'This is not a whole saved prompt.', {
+    file,
+    hint: 'Save it with "promptc compile --format json --out FILE".',
+  });
+}

@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { type Diagnostic, fail, throwIfErrors, withoutRepeats } from '../../base/diagnostics.js';
+import type { Pipeline } from '../../compiler.js';
+import { Disk } from '../../load/disk.js';
+import { warningsOf } from '../lint/lint.js';
+import { fileNames, readWhole } from '../read.js';
+import { compileScenarios, projectFolder } from '../scenarios.js';
+import { pinnedPrompt } from './codex-model.js';
+import { SIGNATURE, snapshotFiles } from './document.js';
+
+/** One file under `snapshots/`. Without `expected` it is left over; without `found`, missing. */
+export interface SnapshotFile {
+  readonly file: string;
+  readonly expected?: string;
+  readonly found?: string;
+}
+
+export interface SnapshotPlan {
+  readonly files: readonly SnapshotFile[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function isGenerated({ found }: SnapshotFile): boolean {
+  return found?.includes(SIGNATURE) ?? false;
+}
+
+/** What each snapshot should hold, beside what it does. `pipeline` is hermetic. Throws if any scenario fails. */
+export async function planSnapshots(pipeline: Pipeline): Promise<SnapshotPlan> {
+  const disk = new Disk();
+  const root = projectFolder(pipeline.project());
+  const folder = path.join(root, 'snapshots');
+  const diagnostics: Diagnostic[] = [];
+  const trials = await compileScenarios(pipeline, diagnostics);
+  throwIfErrors(withoutRepeats(diagnostics));
+
+  const expected = new Map(
+    trials.flatMap((trial) => {
+      const modelPrompt = pinnedPrompt(disk, root, trial.compiled.session.draft.run.model);
+      return Object.entries(snapshotFiles({ ...trial, modelPrompt }));
+    }),
+  );
+  const present = fileNames(disk, folder).filter(
+    (name) => /(\.md|\.tools\.json)$/.test(name) && !/^readme\.md$/i.test(name),
+  );
+  const names = [...new Set([...expected.keys(), ...present])];
+  if (names.length === 0) {
+    fail('scenarios-missing', 'There are no scenarios.', {
+      file: path.join(root, 'scenarios'),
+      hint: 'Write the facts of a run to scenarios/NAME.yaml, beside the config. "mode: minimal" alone will do.',
+    });
+  }
+  const files = names.map((name) => {
+    const file = path.join(folder, name);
+    return {
+      file,
+      expected: expected.get(name),
+      found: disk.exists(file) ? (readWhole(disk, file).text ?? '') : undefined,
+    };
+  });
+  return { files, diagnostics: withoutRepeats(trials.flatMap(({ compiled }) => warningsOf(compiled))) };
+}

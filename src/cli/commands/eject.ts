@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { ejectedFiles } from '../../authoring/eject.js';
+import { projectFolder } from '../../authoring/scenarios.js';
+import { writeNewFiles } from '../../authoring/write.js';
+import { Pipeline } from '../../compiler.js';
+import { Disk } from '../../load/disk.js';
+import type { Run } from '../command.js';
+import type { EJECT_FLAGS } from '../commands.js';
+import { optionsFrom } from '../inputs.js';
+import { displayPath, writeResult } from '../terminal.js';
+
+export const run: Run<typeof EJECT_FLAGS> = async (flags, [id = '']) => {
+  const named = flags.sections && path.resolve(flags.sections);
+  // The folder that --sections names may be one that this command is to make.
+  const existing = named && new Disk().exists(named) ? named : undefined;
+  const project = new Pipeline(await optionsFrom({ ...flags, sections: existing })).project();
+  const sections = named ?? path.join(projectFolder(project), 'sections');
+  const templates = path.join(path.dirname(sections), 'templates');
+  const files = ejectedFiles(flags.harness === 'codex' && !id.includes('/') ? `codex/${id}` : id, project.catalog, {
+    sections,
+    templates,
+  });
+  writeNewFiles(files, 'Edit that file, or remove it to get the built-in back.');
+
+  const written = [...files.keys()].map(displayPath);
+  const isFound = project.folders.sections === sections && !named;
+  const flag = isFound
+    ? ''
+    : `\nAdd --sections ${displayPath(sections)} to each command, since no config beside it brings it in.`;
+  writeResult(`${written.map((file) => `wrote ${file}\n`).join('')}
+Next: edit ${written.at(-1)}. "promptc watch --serve" shows each save, and "promptc explain" what it costs.${flag}
+`);
+  return 0;
+};

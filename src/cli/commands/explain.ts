@@ -1,0 +1,22 @@
+import { explain } from '../../authoring/explanation.js';
+import { loadTokenCounter } from '../../base/tokens.js';
+import { Pipeline } from '../../compiler.js';
+import type { Run } from '../command.js';
+import type { EXPLAIN_FLAGS } from '../commands.js';
+import { factsFrom, optionsFrom } from '../inputs.js';
+import { conclude, painter, writeResult, writeStyled } from '../terminal.js';
+import { formatExplanation } from '../views/explanation.js';
+
+export const run: Run<typeof EXPLAIN_FLAGS> = async (flags) => {
+  const facts = factsFrom(flags);
+  const compiled = await new Pipeline(await optionsFrom(flags, facts)).compile(facts);
+  const explanation = explain(compiled, await loadTokenCounter(), facts);
+  const paint = painter(process.stdout);
+  const next = paint(
+    'dim',
+    'Next: "promptc eject ID" copies a section out to edit, and "promptc check" lints the project.',
+  );
+  if (flags.json) writeResult(`${JSON.stringify(explanation, null, 2)}\n`);
+  else writeStyled(`${formatExplanation(explanation, flags.detail ?? false, paint)}${next}\n`);
+  return conclude(compiled.prompt.diagnostics, flags.strict);
+};

@@ -1,0 +1,39 @@
+import { diffLines } from '../../authoring/line-diff.js';
+import { planSnapshots, type SnapshotFile } from '../../authoring/snapshots/plan.js';
+import { type Diagnostic, error } from '../../base/diagnostics.js';
+import { plural } from '../../base/text.js';
+import { Pipeline } from '../../compiler.js';
+import type { Run } from '../command.js';
+import type { PROJECT_FLAGS } from '../flags.js';
+import { optionsFrom } from '../inputs.js';
+import { conclude, displayPath, painter, writeStyled } from '../terminal.js';
+import { formatDiff } from '../views/changes.js';
+
+export const run: Run<typeof PROJECT_FLAGS> = async (flags) => {
+  const { files, diagnostics } = await planSnapshots(new Pipeline(await optionsFrom({ ...flags, hermetic: true })));
+  const paint = painter(process.stdout);
+  // An editor may add or drop the last line end.
+  const drifted = files.filter(({ expected, found }) => expected?.trimEnd() !== found?.trimEnd());
+  for (const { file, expected, found } of drifted) {
+    if (expected === undefined || found === undefined) continue;
+    writeStyled(
+      `${paint('bold', `${displayPath(file)}: - as recorded, + as compiled now`)}\n${formatDiff(diffLines(found, expected), paint)}\n\n`,
+    );
+  }
+  if (drifted.length === 0) writeStyled(`${paint('green', `No drift in ${plural(files.length, 'snapshot file')}.`)}\n`);
+  return conclude([...diagnostics, ...drifted.map(describe)], flags.strict);
+};
+
+function describe({ file, expected, found }: SnapshotFile): Diagnostic {
+  if (found === undefined)
+    return error('snapshot-missing', 'The snapshot is missing.', { file, hint: 'Run "promptc snapshot gen".' });
+  if (expected === undefined)
+    return error('snapshot-left-over', 'The snapshot is left over: no scenario has its name.', {
+      file,
+      hint: 'Remove it.',
+    });
+  return error('snapshot-drifted', 'The prompt has drifted from its snapshot.', {
+    file,
+    hint: 'If the change is meant, run "promptc snapshot gen".',
+  });
+}

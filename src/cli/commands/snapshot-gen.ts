@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import { isGenerated, planSnapshots } from '../../authoring/snapshots/plan.js';
+import { writeFileAtomic } from '../../authoring/write.js';
+import { type Diagnostic, warning } from '../../base/diagnostics.js';
+import { Pipeline } from '../../compiler.js';
+import type { Run } from '../command.js';
+import type { PROJECT_FLAGS } from '../flags.js';
+import { optionsFrom } from '../inputs.js';
+import { conclude, displayPath, writeResult } from '../terminal.js';
+
+export const run: Run<typeof PROJECT_FLAGS> = async (flags) => {
+  const { files, diagnostics } = await planSnapshots(new Pipeline(await optionsFrom({ ...flags, hermetic: true })));
+  if (conclude(diagnostics, flags.strict) !== 0) return 1;
+  const kept: Diagnostic[] = [];
+  for (const snapshot of files) {
+    const { file, expected, found } = snapshot;
+    if (expected === undefined && !isGenerated(snapshot)) {
+      const hint = 'Move it out of snapshots/, or "snapshot check" reports it as left over.';
+      kept.push(
+        warning('snapshot-foreign', 'No scenario has this name, but promptc did not write the file, so it stays.', {
+          file,
+          hint,
+        }),
+      );
+      continue;
+    }
+    if (expected === undefined) fs.rmSync(file);
+    else if (expected !== found) writeFileAtomic(file, expected);
+    writeResult(
+      `${expected === undefined ? 'removed  ' : expected === found ? 'unchanged' : 'wrote    '} ${displayPath(file)}\n`,
+    );
+  }
+  writeResult('Next: commit the snapshots, and run "promptc snapshot check" in CI.\n');
+  return conclude(kept, flags.strict);
+};

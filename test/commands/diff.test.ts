@@ -1,0 +1,82 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect, test } from 'vitest';
+import { compileJson, folder, promptc, section, write } from '../support/project.js';
+
+const PROJECT = {
+  'promptc.yaml': 'agents: { defaults: { workspace: ws } }',
+  'sections/mine.hbs': section('One.\nTwo.'),
+  'ws/MEMORY.md': 'A fact.',
+  'now.yaml': '',
+};
+
+/** Saves the prompt, makes the edits, and compares it with the new one. */
+function afterEdits(edits) {
+  const dir = folder(PROJECT);
+  promptc(dir, ['compile', '--format', 'json', '--out', 'saved.json']);
+  write(dir, edits);
+  const { stdout } = promptc(dir, ['diff', 'saved.json', 'now.yaml', '--json']);
+  return { dir, ...JSON.parse(stdout), prompt: compileJson(dir, ['--facts', 'now.yaml']) };
+}
+
+test('an edit to a section breaks the cache there, and its whole block is paid again', () => {
+  const { dir, sections, cacheBreak, prompt } = afterEdits({ 'sections/mine.hbs': section('One.\nTwelve.') });
+  expect(sections).toMatchObject([
+    { id: 'mine', change: 'changed', lines: ['@@ line 1', ' One.', '-Two.', '+Twelve.'] },
+  ]);
+  expect(cacheBreak).toEqual({
+    half: 'stable',
+    section: 'mine',
+    line: 2,
+    column: 3,
+    keptTokens: 0,
+    repaidTokens: countTokens(prompt.text),
+  });
+  expect(promptc(dir, ['diff', 'saved.json', 'now.yaml']).stdout).toMatch(
+    /\+Twelve\.\n\nThe cache breaks in the stable half, at mine, line 2, column 3\./,
+  );
+});
+
+test('a write to MEMORY.md keeps the first block', () => {
+  const { cacheBreak, prompt } = afterEdits({ 'ws/MEMORY.md': 'Another fact.' });
+  const first = prompt.stable.slice(0, prompt.breakpoints[0]).trimEnd();
+  expect(cacheBreak).toMatchObject({ section: 'private-context', keptTokens: countTokens(first) });
+});
+
+test('a new turn costs only the dynamic half', () => {
+  const { cacheBreak, stableChanged, prompt } = afterEdits({ 'now.yaml': 'turn: { thinking: high }' });
+  expect(stableChanged).toBe(false);
+  expect(cacheBreak).toMatchObject({ half: 'dynamic', section: 'runtime', repaidTokens: countTokens(prompt.dynamic) });
+});
+
+test('turn.context costs no cache', () => {
+  const { cacheBreak, turnContext } = afterEdits({ 'now.yaml': 'turn: { context: Rain. }' });
+  expect({ cacheBreak, turnContext }).toEqual({ cacheBreak: undefined, turnContext: ['@@ line 1', '+Rain.'] });
+});
+
+test.each([
+  ['added', { 'sections/new.hbs': section('New.') }, 'new'],
+  ['removed', { 'sections/safety.hbs': '---\nenabled: false\n---\n' }, 'safety'],
+  ['moved', { 'sections/mine.hbs': section('One.\nTwo.').replace('500', '1') }, 'mine'],
+])('a section that is %s is the cause of the break', (change, edits, id) => {
+  const { sections, cacheBreak } = afterEdits(edits);
+  expect(sections).toMatchObject([{ id, change }]);
+  expect(cacheBreak.section).toBe(id);
+});
+
+test("a prompt saved by PowerShell's redirection, as UTF-16, reads the same", () => {
+  const dir = folder(PROJECT);
+  const saved = `\uFEFF${JSON.stringify(compileJson(dir), null, 2).replaceAll('\n', '\r\n')}`;
+  write(dir, { 'saved.json': Buffer.from(saved, 'utf16le') });
+  expect(promptc(dir, ['diff', 'saved.json', 'now.yaml']).stdout).toBe(
+    'The system prompts are the same, so the whole cache holds.\n',
+  );
+});
+
+test.each([
+  ['{"stable": 1}', 'not a whole saved prompt'],
+  ['{"mode": "tiny"}', 'mode must be'],
+])('%s is refused', (text, message) => {
+  const { status, stderr } = promptc(folder({ ...PROJECT, 'bad.json': text }), ['diff', 'bad.json', 'now.yaml']);
+  expect(status).toBe(1);
+  expect(stderr).toContain(message);
+});
