@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { bundle } from './bundle.mjs';
 import { generate } from './generate.mjs';
 import { writeNotices } from './notices.mjs';
+import { buildPage } from './page.mjs';
 
 /** The declarations take longer to make, and scripts/declarations.mjs clears them itself. */
 function clearDist() {
@@ -12,3 +13,4 @@ function clearDist() {
 clearDist();
 await generate();
 writeNotices(await bundle());
+await buildPage();

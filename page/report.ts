@@ -1,0 +1,96 @@
+import type { PromptView } from '../src/authoring/page/view.js';
+import { type Child, el } from './dom.js';
+import { counted, meter, number, percent } from './format.js';
+import { lastEdit } from './last-edit.js';
+import { panel } from './panel.js';
+import { problem } from './problem.js';
+
+interface Loss {
+  readonly kind: 'file' | 'skill' | 'section';
+  readonly name: string;
+  readonly status: string;
+  readonly reason?: string;
+}
+
+/** What goes into the prompt, but not whole. */
+const CUT = ['truncated', 'shortened'];
+/** What is left out by design. */
+const EXPECTED = ['omitted', 'withheld', 'ineligible', 'shadowed'];
+const MOST_NAMES = 12;
+
+/** Everything beside the prompt's text: what changed, what is wrong, and what became of each file, skill and section. */
+export function report(prompt: PromptView): Child {
+  const { warnings, advice } = prompt;
+  const losses = lossesOf(prompt);
+  const cut = losses.filter(({ status }) => CUT.includes(status));
+  const leftOut = losses.filter(({ status }) => !CUT.includes(status));
+  return [
+    lastEdit(prompt.lastEdit),
+    panel('Warnings', number(warnings.length), warnings.map(problem)),
+    panel('Cut', number(cut.length), explained(cut)),
+    panel(
+      'Advice',
+      '',
+      advice.map((text) => el('p', {}, text)),
+    ),
+    files(prompt),
+    limits(prompt),
+    panel('Left out', number(leftOut.length), explained(leftOut)),
+    el('p.panel.quiet', { id: 'note' }, prompt.note),
+  ];
+}
+
+function files({ files: all, skills, skillsList }: PromptView): Child {
+  const listed = skills.filter(({ status }) => status === 'listed' || status === 'shortened');
+  const row = (name: string, tokens: number, wholeTokens = tokens): HTMLElement => {
+    const amount = wholeTokens > tokens ? `${number(tokens)} of ${number(wholeTokens)}` : number(tokens);
+    return el('li.row', {}, el('span', {}, name), el('span.amount', {}, amount));
+  };
+  const rows = [
+    ...all.filter((file) => file.injectedChars > 0).map((file) => row(file.path, file.injectedTokens, file.rawTokens)),
+    ...(listed.length > 0 ? [row(`The list of ${counted(listed.length, 'skill')}`, skillsList.tokens)] : []),
+  ];
+  return rows.length > 0 && panel('Files and skills', 'tokens', [el('ul', {}, rows)]);
+}
+
+/** The totals, and each file that nears its own cap. */
+function limits(prompt: PromptView): Child {
+  const rows = prompt.limits
+    .filter(({ kind, isNear }) => kind !== 'file' || isNear)
+    .map(({ subject, used, max, unit, setting, isNear }) =>
+      el(
+        `div.${used > max ? 'error' : isNear ? 'warning' : 'stable'}`,
+        { title: setting },
+        el(
+          'p.row',
+          {},
+          el('span', {}, subject),
+          el('span.amount', {}, `${percent(used / max)} of ${number(max)} ${unit}`),
+        ),
+        meter(used / max),
+        isNear && el('code.quiet', {}, setting),
+      ),
+    );
+  return panel('Limits', '', rows);
+}
+
+function lossesOf({ files: all, skills, sections }: PromptView): Loss[] {
+  const items: Loss[] = [
+    ...all.map((file) => ({ ...file, kind: 'file' as const, name: file.path })),
+    ...skills.map((skill) => ({ ...skill, kind: 'skill' as const })),
+    ...sections.map((section) => ({ ...section, kind: 'section' as const, name: section.id })),
+  ];
+  return items.filter(({ reason }) => reason !== undefined);
+}
+
+/** Those with the same fate share an entry. */
+function explained(losses: readonly Loss[]): HTMLElement[] {
+  const groups = Map.groupBy(losses, ({ kind, status, reason }) => `${kind} ${status} ${reason}`);
+  return [...groups.values()].map((group) => {
+    const { kind, status, reason } = group[0] as Loss;
+    const names = group.slice(0, MOST_NAMES).map(({ name }) => name);
+    const more = group.length > MOST_NAMES && ` and ${number(group.length - MOST_NAMES)} more`;
+    const tag = el(EXPECTED.includes(status) ? 'span.tag' : 'span.tag.warning', {}, `${kind} ${status}`);
+    return el('div', {}, el('p.loss', {}, el('span', {}, names.join(', '), more), tag), el('p.quiet', {}, reason));
+  });
+}
