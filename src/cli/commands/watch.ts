@@ -1,0 +1,108 @@
+import { Audience } from '../../authoring/page/audience.js';
+import { switchesIn } from '../../authoring/page/switches.js';
+import { loadRememberingCounter } from '../../authoring/watch/counter.js';
+import { advance, type Outcome, type Result } from '../../authoring/watch/outcome.js';
+import { oneAtATime } from '../../authoring/watch/queue.js';
+import { Watcher } from '../../authoring/watch/watcher.js';
+import { messageOf, PromptcError, warning } from '../../base/diagnostics.js';
+import { once } from '../../base/lazy.js';
+import { type Run, UsageError } from '../command.js';
+import type { WATCH_FLAGS } from '../commands.js';
+import type { FlagValues } from '../flags.js';
+import { factsFrom, optionsFrom } from '../inputs.js';
+import { displayPath, painter, writeDiagnostics, writeStyled } from '../terminal.js';
+import { Destination } from '../watch/destination.js';
+import { Reporter } from '../watch/reporter.js';
+import { Runs } from '../watch/runs.js';
+
+type Flags = FlagValues<typeof WATCH_FLAGS>;
+
+const HIGHEST_PORT = 65_535;
+
+export const run: Run<typeof WATCH_FLAGS> = async (flags) => {
+  const port = portOf(flags);
+  // What no edit can mend ends the command now: a wrong flag, a plugin that does not load, a port in use.
+  const runs = new Runs(flags, await optionsFrom(flags, factsFrom({ ...flags, facts: undefined })));
+  const destination = new Destination(flags);
+  const reporter = new Reporter(flags.out);
+  const counter = once(loadRememberingCounter);
+  const audience = new Audience(runs, async () => ({ countTokens: await counter(), displayPath }));
+  const saved = new Set<string>();
+  let outcome: Outcome = {};
+
+  const compileAndWrite = async (): Promise<Result> => {
+    const result = await runs.compile();
+    if (flags.strict && result.prompt.diagnostics.length > 0) throw new PromptcError(result.prompt.diagnostics);
+    destination.write(result.prompt, runs.inputs);
+    return result;
+  };
+
+  const refresh = oneAtATime(async () => {
+    const files = [...saved];
+    saved.clear();
+    // A compile that fails stops reading early, so until one succeeds, the earlier inputs stay followed.
+    if (!outcome.faults) runs.inputs.clear();
+    outcome = await advance(outcome, compileAndWrite);
+    await audience.compile(outcome);
+    await watcher.follow(runs.inputs);
+    // Counting tokens is the slow part, so it comes last.
+    reporter.report(outcome, files, await counter());
+    await audience.send();
+  });
+
+  const url = flags.serve ? await serve(port, audience, refresh) : undefined;
+  const watcher = new Watcher({
+    onChange(files) {
+      for (const file of files) saved.add(file);
+      void refresh();
+    },
+    onFault: warnOnceOfSlowness(),
+    isOutput: (file) => destination.owns(file),
+  });
+  // A prompt is written in one synchronous step, so there is never anything to finish.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+
+  await refresh();
+  greet(flags, destination, url);
+  return 0;
+};
+
+function portOf({ port, serve }: Flags): number | undefined {
+  if (port === undefined) return undefined;
+  if (!serve) throw new UsageError('--port needs --serve.');
+  if (/^\d+$/.test(port) && Number(port) <= HIGHEST_PORT) return Number(port);
+  throw new UsageError(`--port must be a number from 0 to ${HIGHEST_PORT}, but is "${port}".`);
+}
+
+async function serve(port: number | undefined, audience: Audience, refresh: () => Promise<void>): Promise<string> {
+  const { servePage } = await import('../../authoring/page/server.js');
+  return servePage(port, (query, stream) => {
+    audience.admit(switchesIn(query), stream);
+    void refresh();
+  });
+}
+
+function warnOnceOfSlowness(): (cause: unknown) => void {
+  let hasWarned = false;
+  return (cause) => {
+    if (hasWarned) return;
+    hasWarned = true;
+    const message = `A folder cannot be watched, so a change there takes up to a second to show: ${messageOf(cause)}`;
+    const hint = "Check the folder's permissions and, on Linux, the limit fs.inotify.max_user_watches.";
+    writeDiagnostics([warning('watch-slow', message, { hint })]);
+  };
+}
+
+function greet({ out }: Flags, destination: Destination, url: string | undefined): void {
+  const paint = painter(process.stderr);
+  const lines = [
+    url === undefined
+      ? paint('dim', 'Add --serve to see the prompt on a live page.')
+      : `The live page is at ${paint('cyan', url)}`,
+    out !== undefined && `Each new prompt is written to ${paint('bold', out)}.`,
+    destination.isStdout && 'Each new prompt follows the last on stdout. --out FILE keeps only the latest.',
+    'Edit a section, the config or a workspace file. To edit a built-in section, copy it out: "promptc eject safety".',
+    paint('dim', 'Watching. Ctrl-C stops.'),
+  ];
+  writeStyled(`\n${lines.filter(Boolean).join('\n')}\n`, process.stderr);
+}

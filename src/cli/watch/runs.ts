@@ -1,0 +1,86 @@
+import path from 'node:path';
+import type { Source } from '../../authoring/page/audience.js';
+import type { Switches } from '../../authoring/page/switches.js';
+import { findScenarios, type Scenario } from '../../authoring/scenarios.js';
+import type { Result } from '../../authoring/watch/outcome.js';
+import { collecting, type Diagnostic, fail, warning } from '../../base/diagnostics.js';
+import { suggest } from '../../base/nearest.js';
+import { Pipeline } from '../../compiler.js';
+import { merge } from '../../data/tree.js';
+import type { Facts } from '../../generated/types.js';
+import { Disk } from '../../load/disk.js';
+import { readFacts, readSourceFile } from '../../load/documents.js';
+import type { CompilerOptions } from '../../options.js';
+import type { OutputFlags, SharedFlags } from '../flags.js';
+import { factsFrom, optionsFrom } from '../inputs.js';
+
+/** Compiles the run of the command line, or one that a page's switches make of it, and notes every path that it reads. */
+export class Runs implements Source {
+  readonly inputs = new Set<string>();
+  readonly #note = (input: string): unknown => this.inputs.add(input);
+  readonly #disk = new Disk(this.#note);
+  readonly #flags: SharedFlags & OutputFlags;
+  readonly #loadedPlugins: ReadonlyMap<string, string | undefined>;
+  readonly #forScenarios: Pipeline;
+  #main: { readonly workspace?: string; readonly pipeline: Pipeline };
+  #scenarios: readonly Scenario[] = [];
+
+  /** `options` are those of the flags alone. */
+  constructor(flags: SharedFlags & OutputFlags, options: CompilerOptions) {
+    this.#flags = flags;
+    this.#loadedPlugins = new Map(flags.plugin?.map((file) => [path.resolve(file), this.#pluginText(file)]));
+    this.#forScenarios = new Pipeline({ ...options, hermetic: true }, this.#note);
+    this.#main = { workspace: options.workspace, pipeline: new Pipeline(options, this.#note) };
+  }
+
+  async compile({ scenario, ...switched }: Switches = {}): Promise<Result> {
+    const base =
+      scenario === undefined
+        ? factsFrom(this.#flags, this.#flags.facts, this.#disk)
+        : readFacts(this.#disk, this.#fileOf(scenario));
+    const facts = merge(base, factsFrom(switched as SharedFlags)) as Facts;
+    const pipeline = scenario === undefined ? await this.#pipelineFor(facts) : this.#forScenarios;
+    const stale = this.#stalePlugins();
+    const { prompt, ...compiled } = await pipeline.compile(facts);
+    return { ...compiled, facts, prompt: { ...prompt, diagnostics: [...stale, ...prompt.diagnostics] } };
+  }
+
+  /** While the project is broken, the names stay as they were. */
+  scenarios(): string[] {
+    this.#scenarios = collecting([], () => this.#findScenarios()) ?? this.#scenarios;
+    return this.#scenarios.map(({ name }) => name);
+  }
+
+  #findScenarios(): Scenario[] {
+    return findScenarios(this.#disk, this.#main.pipeline.project());
+  }
+
+  #fileOf(scenario: string): string {
+    const found = this.#findScenarios().find(({ name }) => name === scenario);
+    if (found) return found.file;
+    return fail('scenario-unknown', `There is no scenario "${scenario}".`, {
+      hint: suggest(scenario, this.scenarios()),
+    });
+  }
+
+  /** The workspace that a facts file names is one of the pipeline's options, so an edit there needs a new one. */
+  async #pipelineFor(facts: Facts): Promise<Pipeline> {
+    const options = await optionsFrom(this.#flags, facts);
+    const { workspace } = options;
+    if (workspace !== this.#main.workspace) this.#main = { workspace, pipeline: new Pipeline(options, this.#note) };
+    return this.#main.pipeline;
+  }
+
+  /** Node cannot unload a module, nor those that it imports. */
+  #stalePlugins(): Diagnostic[] {
+    const message = 'The plugin has changed, but the version that was loaded at the start still runs.';
+    const hint = 'Stop "promptc watch" and start it again.';
+    return [...this.#loadedPlugins]
+      .filter(([file, text]) => this.#pluginText(file) !== text)
+      .map(([file]) => warning('plugin-changed', message, { file, hint }));
+  }
+
+  #pluginText(file: string): string | undefined {
+    return collecting([], () => readSourceFile(this.#disk, path.resolve(file), 'plugin'));
+  }
+}

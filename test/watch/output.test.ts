@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { promptc, section } from '../support/project.js';
+import { project, soon, watching } from './support.js';
+
+test('a broken template is shown, --out keeps the last good prompt, and mending it recovers', async () => {
+  const watch = await watching(project({ 'sections/tone.hbs': section('Be brief.') }));
+  const good = watch.out();
+  watch.save({ 'sections/tone.hbs': section('Be {{product.nmae}}.') });
+  await soon(watch.stderr).toMatch(/tone\.hbs:6:\d+: error: .*\n(.*\n)*.*prompt\.txt keeps the last good prompt/);
+  expect(watch.stderr()).toContain('6 | Be {{product.nmae}}.');
+  expect(watch.out()).toBe(good);
+
+  watch.save({ 'sections/tone.hbs': section('Be kind.') });
+  await soon(watch.out).toContain('Be kind.');
+});
+
+test.each([
+  ['config', { 'promptc.yaml': 'prompt: [' }, { 'promptc.yaml': 'agents: { defaults: { workspace: workspace } }' }],
+  ['facts file', { 'facts.yaml': 'mode: [' }, { 'facts.yaml': 'mode: full' }],
+])('a %s that is broken at the start can be mended', async (_, broken, mended) => {
+  const dir = project({ 'facts.yaml': '', ...broken });
+  const watch = await watching(dir, ['--out', 'prompt.txt', '--facts', 'facts.yaml']);
+  await soon(watch.stderr).toContain('error:');
+  expect(watch.out()).toBe('');
+  watch.save(mended);
+  await soon(watch.out).toContain('First rule.');
+});
+
+test('with --strict, a warning keeps the last good prompt', async () => {
+  const watch = await watching(project(), ['--out', 'prompt.txt', '--strict']);
+  watch.save({ 'workspace/AGENTS.md': 'A long rule.\n'.repeat(3000) });
+  await soon(watch.stderr).toMatch(/warning:[\s\S]*last good prompt/);
+  expect(watch.out()).not.toContain('A long rule.');
+});
+
+test('--out inside a watched folder starts no compile of its own', async () => {
+  // Each compile gives another prompt, so a loop would never end.
+  const counter = `let count = 0;
+    export default { name: 'count', contribute: () => ({ dynamicSuffix: 'Compile ' + ++count + '.' }) };`;
+  const dir = project({ 'count.mjs': counter });
+  const watch = await watching(dir, ['--out', 'workspace/prompt.txt', '--plugin', 'count.mjs']);
+  const history = [];
+  const heldForMs = () => {
+    if (watch.out() !== history.at(-1)?.text) history.push({ text: watch.out(), since: Date.now() });
+    return Date.now() - history.at(-1).since;
+  };
+  watch.save({ 'workspace/AGENTS.md': 'Second rule.' });
+  await soon(watch.out).toContain('Second rule.');
+  await soon(heldForMs).toBeGreaterThan(1500);
+});
+
+test('--out may not be one of the inputs', async () => {
+  const watch = await watching(project(), ['--out', 'workspace/AGENTS.md']);
+  await soon(watch.stderr).toContain('[output-is-input]');
+  expect(watch.out()).toBe('First rule.');
+});
+
+test('--out that could not be written is written once it can be', async () => {
+  const watch = await watching(project({ build: 'a file in the way' }), ['--out', 'build/prompt.txt']);
+  await soon(watch.stderr).toContain('[output-unwritable]');
+  watch.remove('build');
+  await soon(watch.out).toContain('First rule.');
+});
+
+test('a save that changes nothing leaves --out alone', async () => {
+  const watch = await watching(project());
+  const written = () => fs.statSync(path.join(watch.dir, 'prompt.txt')).ctimeMs;
+  const before = written();
+  watch.save({ 'workspace/.new': 'First rule.\r\n' });
+  watch.rename('workspace/.new', 'workspace/AGENTS.md');
+  await soon(watch.stderr).toMatch(/AGENTS\.md.*prompt is the same/);
+  expect(written()).toBe(before);
+});
+
+test('a pipe gets each prompt as compile prints it, and nothing else', async () => {
+  const args = ['--format', 'anthropic'];
+  const watch = await watching(project(), args);
+  const first = promptc(watch.dir, ['compile', ...args]).stdout;
+  watch.save({ 'new.md': 'Second rule.' });
+  watch.rename('new.md', 'workspace/AGENTS.md');
+  await soon(watch.stdout).toBe(first + promptc(watch.dir, ['compile', ...args]).stdout);
+});
+
+test('an edit is reported with its lines, the size, and whether the cached half moved', async () => {
+  const dir = project({ 'sections/late.hbs': section('Before.', 'cache: dynamic') });
+  const watch = await watching(dir);
+  watch.save({ 'new.md': 'Second \u001b[2J rule.' });
+  watch.rename('new.md', 'workspace/AGENTS.md');
+  await soon(watch.stderr).toMatch(/AGENTS\.md.* [\d,]+ tokens \(\+\d+\).*\n.*cache breaks in project-context/);
+  await soon(watch.stderr).toMatch(/- First rule\.\n.*\+ Second \\u001b\[2J rule\./);
+
+  watch.save({ 'sections/late.hbs': section('After.', 'cache: dynamic') });
+  await soon(watch.stderr).toMatch(/late\.hbs.*\n.*cached half is unchanged[\s\S]*\+ After\./);
+});
+
+test.skipIf(process.platform === 'win32')('Ctrl-C ends it with exit code 0', async () => {
+  const watch = await watching(project(), ['--serve', '--port', '0']);
+  watch.child.kill('SIGINT');
+  expect(await watch.closed).toEqual([0, null]);
+});
+
+test.each([
+  [['--port', '80'], '--port needs --serve'],
+  [['--serve', '--port', 'http'], '--port must be a number from 0 to 65535'],
+  [['--serve', '--port', '65536'], '--port must be a number from 0 to 65535'],
+  [['--max-tokens', 'many'], '--max-tokens must be'],
+  [['--var', 'units'], '--var needs a name and a value'],
+])('%j is bad usage', (args, message) => {
+  const { status, stderr } = promptc(project(), ['watch', ...args]);
+  expect(stderr).toContain(message);
+  expect(status).toBe(2);
+});

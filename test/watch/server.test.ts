@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { promptc } from '../support/project.js';
+import { project, watching } from './support.js';
+
+const serving = (files) => watching(project(files), ['--serve', '--port', '0']);
+
+/** Asks the server that the test started. `path` and `headers` go out as they are. */
+async function ask({ url }, path, options = {}) {
+  const [response] = await once(http.request(url, { path, agent: false, ...options }).end(), 'response');
+  return response;
+}
+
+async function statusOf(watch, path, options) {
+  return (await ask(watch, path, options)).destroy().statusCode;
+}
+
+async function firstView(watch, query) {
+  let received = '';
+  for await (const chunk of (await ask(watch, `/events?${query}`)).setEncoding('utf8')) {
+    received += chunk;
+    const view = /^data: (.*)\n\n/m.exec(received);
+    if (view) return JSON.parse(view[1]);
+  }
+}
+
+test('the page is served on loopback, under a policy that allows nothing from elsewhere', async () => {
+  const watch = await serving();
+  expect(watch.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+  const response = await ask(watch, '/?mode=minimal');
+  expect(await text(response)).toContain('<title>promptc</title>');
+  expect(response.headers['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';/);
+  expect(response.headers['cache-control']).toBe('no-store');
+});
+
+test('a request from a foreign Host or Origin is refused', async () => {
+  const watch = await serving();
+  const { port } = new URL(watch.url);
+  const cases = [
+    [200, { host: `localhost:${port}` }],
+    [200, { origin: `http://127.0.0.1:${port}`, 'sec-fetch-site': 'same-origin' }],
+    [200, { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' }],
+    [403, { host: `foreign.example:${port}` }],
+    [403, { host: `localhost.foreign.example:${port}` }],
+    [403, { host: `127.0.0.1.foreign.example:${port}` }],
+    [403, { origin: 'https://foreign.example' }],
+    [403, { origin: 'http://127.0.0.1:1' }],
+    [403, { origin: 'null' }],
+    [403, { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'script' }],
+  ];
+  for (const path of ['/', '/events']) {
+    for (const [status, headers] of cases) {
+      expect(await statusOf(watch, path, { headers }), `${path} ${JSON.stringify(headers)}`).toBe(status);
+    }
+  }
+});
+
+test('no other file is served, and nothing can be posted', async () => {
+  const watch = await serving();
+  const paths = ['/promptc.yaml', '/workspace/AGENTS.md', '/../cli.cjs', '/%2e%2e/cli.cjs', '//', '/%', '/__proto__'];
+  for (const path of paths) expect(await statusOf(watch, path), path).toBe(404);
+  expect(await statusOf(watch, '/events', { method: 'POST' })).toBe(405);
+});
+
+test('a switch can name a scenario of the project, but no other file or flag', async () => {
+  const watch = await serving({ 'scenarios/quiet.yaml': 'mode: none', 'other.yaml': 'turn: { extra: Elsewhere. }' });
+  expect((await firstView(watch, 'scenario=quiet')).prompt.run.mode).toBe('none');
+  expect((await firstView(watch, 'scenario=../other')).errors).toMatchObject([{ code: 'scenario-unknown' }]);
+  expect(JSON.stringify(await firstView(watch, 'facts=other.yaml'))).not.toContain('Elsewhere.');
+  expect((await firstView(watch, 'mode=loud')).errors).toMatchObject([{ code: 'facts-invalid' }]);
+});
+
+test('a port that is in use is an error with a way out', async () => {
+  const watch = await serving();
+  const { port } = new URL(watch.url);
+  const { status, stderr } = promptc(watch.dir, ['watch', '--serve', '--port', port]);
+  expect(stderr).toContain(`Port ${port} is in use.`);
+  expect(stderr).toContain('--port 0');
+  expect(status).toBe(1);
+});
