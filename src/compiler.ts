@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Diagnostic } from './base/diagnostics.js';
 import { loadTokenCounter } from './base/tokens.js';
 import { sum } from './budget/search.js';
+import { copyData } from './data/copy.js';
 import { configDefaults } from './generated/defaults.js';
 import type { Facts, Settings, Turn } from './generated/types.js';
 import { Disk } from './load/disk.js';
@@ -28,13 +29,19 @@ import { contribute } from './resolve/plugins.js';
 import { type Run, resolveRun, whyNotPrivate } from './resolve/run.js';
 import { chooseAgent, resolveSettings, withLocalDocs } from './resolve/settings.js';
 import { chooseSkills, type SkillChoice, whyNoSkills } from './resolve/skills.js';
-import { mayStartUp, resolveTurn, startupDays } from './resolve/turn.js';
+import { mayStartUp, resolveTurn, startsUp, startupDays } from './resolve/turn.js';
 import { Results } from './results.js';
 
 /** A prompt, with what it was made from. */
 export interface Compiled {
   readonly prompt: Prompt;
   readonly project: Project;
+  readonly session: Session;
+}
+
+/** Renders any turn of a frozen session. Without a turn, the one that it was prepared with. */
+export interface RenderTurn {
+  (turn?: Turn): Prompt;
   readonly session: Session;
 }
 
@@ -72,24 +79,28 @@ export class Pipeline {
   async compile(facts: Facts): Promise<Compiled> {
     const project = this.project();
     const run = this.#resolve(project, facts);
-    const turn = { ...facts.turn };
-    const notes = turn.now === undefined ? [] : this.#notes(project, run, startupDays(resolveTurn(turn, run), run));
+    // The caller may change its facts while this waits for a hook.
+    const turn = copyData({ ...facts.turn });
+    const notes = startsUp(turn.trigger, run)
+      ? this.#notes(project, run, startupDays(resolveTurn(turn, run), run))
+      : [];
     const session = await this.#session(project, run, facts);
     return { prompt: session.render(turn, notes), project, session };
   }
 
   /** Reads whatever any turn could need, so that rendering one does no I/O. */
-  async prepare(facts: Facts): Promise<(turn?: Turn) => Prompt> {
+  async prepare(facts: Facts): Promise<RenderTurn> {
     const project = this.project();
     const run = this.#resolve(project, facts);
-    const preparedTurn = { ...facts.turn };
-    const notes = this.#notes(project, run, PREPARED_DAYS_OF_NOTES);
+    const preparedTurn = copyData({ ...facts.turn });
+    const notes = mayStartUp(run) ? this.#notes(project, run, PREPARED_DAYS_OF_NOTES) : [];
     const session = await this.#session(project, run, facts);
     const chat = { chat: run.session.chat };
-    return (turn = preparedTurn) => {
+    const render = (turn: Turn = preparedTurn): Prompt => {
       checkFacts({ session: chat, turn });
       return session.render(turn, notes);
     };
+    return Object.assign(render, { session });
   }
 
   #resolve(project: Project, facts: Facts): Run {
@@ -116,7 +127,6 @@ export class Pipeline {
   }
 
   #notes(project: Project, run: Run, days: readonly string[] | number): WorkspaceFile[] {
-    if (!mayStartUp(run) || (typeof days !== 'number' && days.length === 0)) return [];
     const onDisk = run.workspace === undefined ? [] : loadNotes(this.#disk, run.workspace, project, days);
     return withOverlaidNotes(onDisk, overlaidFiles(run, project.table));
   }
@@ -188,6 +198,8 @@ export class Pipeline {
     const { plugins } = this.#options;
     if (whyNoFiles(run) || !plugins.some(({ hooks }) => hooks?.['agent:bootstrap'])) return files;
     const hooked = await runBootstrapHooks(files, run, plugins, diagnostics);
-    return applyHookedFiles(files, hooked, (file) => loadNamedFile(this.#disk, run.workspace, project, file));
+    return applyHookedFiles(files, hooked, project.table, (file) =>
+      loadNamedFile(this.#disk, run.workspace, project, file),
+    );
   }
 }

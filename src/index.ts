@@ -11,9 +11,18 @@ export {
   toOpenAIChat,
   toOpenClaw,
 } from './emit/providers.js';
-export type { Config, ContextLimits, Facts, Host, Session, Settings, Turn, TurnView } from './generated/types.js';
+export type { ContextLimits, Settings, TurnView } from './generated/types.js';
 export { type Compiler, createCompiler, type Prepared } from './library/compiler.js';
-export { type ExcerptOptions, excerptMemory, excerptToolResult, type MemoryExcerpt } from './library/excerpts.js';
+export {
+  type ExcerptOptions,
+  type Excerpts,
+  excerptMemory,
+  excerptToolResult,
+  type MemoryExcerpt,
+  type MemoryRequest,
+  type ToolResultOptions,
+} from './library/excerpts.js';
+export type { Facts, Host, Session, Tool, Turn } from './library/facts.js';
 export {
   buildAgentSystemPrompt,
   formatSkillsForPrompt,
@@ -21,14 +30,16 @@ export {
   resolveAgentSystemPromptConfig,
   resolveGpt5SystemPromptContribution,
   type SkillInput,
+  type SkillListOptions,
 } from './library/renderer.js';
-export type { CompilerOptions } from './options.js';
+export type { CompilerOptions, Config } from './options.js';
 export type {
   BootstrapEvent,
   BootstrapFile,
   Contribution,
   Plugin,
   PluginSession,
+  PromptBuildEvent,
   PromptBuildResult,
 } from './plugin.js';
 export type { FileReport, Prompt, SectionReport, SkillReport } from './prompt.js';

@@ -1,5 +1,11 @@
-import type { Config } from './generated/types.js';
+import type * as Schema from './generated/types.js';
 import type { Plugin } from './plugin.js';
+
+/** promptc changes none of its inputs, so it takes them frozen or `as const`. */
+export type DeepReadonly<T> = T extends object ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> } : T;
+
+/** A config as data: OpenClaw's keys, and promptc's own under `prompt`. */
+export type Config = DeepReadonly<Schema.Config>;
 
 /** What a compiler reads. Every option may be left out, and it reads nothing that it was not given. */
 export interface CompilerOptions {

@@ -1,7 +1,12 @@
 import type { Context, SessionView, TurnView } from './generated/types.js';
 
 /** What a plugin knows of a session. It holds nothing of the turn, so a plugin cannot break the cache with it. */
-export type PluginSession = SessionView & Pick<Context, 'agent' | 'mode' | 'model'> & { harness: 'default' | 'codex' };
+export interface PluginSession extends SessionView, Pick<Context, 'agent' | 'mode' | 'model' | 'vars'> {
+  harness: 'default' | 'codex';
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: only void admits a function that has no return statement.
+type OrNothing<T> = T | null | undefined | void;
 
 /** Text that a provider or plugin adds to the prompt. It is never evaluated as a template. */
 export interface Contribution {
@@ -14,12 +19,13 @@ export interface Contribution {
     readonly execution_bias?: string;
   };
   /** Goes in the dynamic half. */
-  readonly dynamicSuffix?: string | ((turn: TurnView) => string | undefined);
+  readonly dynamicSuffix?: string | ((turn: TurnView) => OrNothing<string>);
 }
 
 /** A workspace file, as the `agent:bootstrap` hook sees it. */
 export interface BootstrapFile {
-  name: string;
+  /** Unset: the last part of `path`. */
+  name?: string;
   /** Absolute, or from the workspace. */
   path: string;
   missing?: boolean;
@@ -39,6 +45,12 @@ export interface BootstrapEvent {
   };
 }
 
+/** The argument of the `before_prompt_build` hook. Both parts are copies. */
+export interface PromptBuildEvent {
+  readonly session: PluginSession;
+  readonly turn: TurnView;
+}
+
 /** What the `before_prompt_build` hook may return. */
 export interface PromptBuildResult {
   /** Replaces the whole prompt, so nothing is cached. */
@@ -55,12 +67,16 @@ export interface PromptBuildResult {
 
 /** Trusted code that extends a compiler. A part that throws becomes a warning and changes nothing. */
 export interface Plugin {
+  /** Names it in diagnostics. */
   readonly name: string;
   /** Folders of skills. They are weaker than the workspace's. */
   readonly skills?: string | readonly string[];
-  readonly contribute?: (session: PluginSession) => Contribution | undefined;
+  /** Synchronous, and called once for each `compile` or `prepare`. */
+  readonly contribute?: (session: PluginSession) => OrNothing<Contribution>;
   readonly hooks?: {
+    /** May be async. Called once for each `compile` or `prepare`, and cannot bring a withheld file back. */
     readonly 'agent:bootstrap'?: (event: BootstrapEvent) => unknown;
-    readonly before_prompt_build?: (event: { session: PluginSession; turn: TurnView }) => PromptBuildResult | undefined;
+    /** Synchronous, and called for every turn. Prefer `contribute`, whose stable text is cached. */
+    readonly before_prompt_build?: (event: PromptBuildEvent) => OrNothing<PromptBuildResult>;
   };
 }

@@ -12,17 +12,38 @@ const MOST_TAIL_CHARS = 4000;
 const TELLING_END =
   /\b(errors?|exception|fail(ed|ure)?|fatal|panic|traceback|exit code|summary|total|result|finished|done)\b|\}\s*$/i;
 
+interface MemoryLines {
+  readonly text: string;
+  readonly from: number;
+  readonly lines: number;
+  readonly truncated?: boolean;
+  readonly nextFrom?: number;
+}
+
 /** Whole lines from line `from` on, within the limit. A notice that more follows stands outside it. */
-export function memoryLines(file: string, from: number, count: number, maxChars: number, render: RenderTemplate) {
-  const all = normalizeText(file).replace(/\n$/, '').split('\n');
-  const wanted = file === '' ? [] : all.slice(from - 1, from - 1 + count);
-  const joined = wanted.join('\n');
-  const lineEnd = joined.length <= maxChars ? joined.length : joined.lastIndexOf('\n', maxChars);
-  const text = joined.slice(0, lineEnd < 0 ? boundaryBefore(joined, maxChars) : lineEnd);
-  const lines = wanted.length === 0 ? 0 : lineAt(text, text.length);
-  if (lineEnd >= 0 && (lines === 0 || from - 1 + lines >= all.length)) return { text, from, lines };
-  const next = lineEnd < 0 ? {} : { nextFrom: from + lines };
-  return { text: joinBlocks([text, render('memory-excerpt-notice', next)]), from, lines, truncated: true, ...next };
+export function memoryLines(
+  file: string,
+  { from, count }: { readonly from: number; readonly count: number },
+  maxChars: number,
+  render: RenderTemplate,
+): MemoryLines {
+  const content = normalizeText(file);
+  const all = content === '' ? [] : content.replace(/\n$/, '').split('\n');
+  if (from > all.length) return { text: '', from, lines: 0 };
+  const withNotice = (text: string, lines: number, next: { nextFrom?: number }): MemoryLines => ({
+    text: joinBlocks([text, render('memory-excerpt-notice', next)]),
+    from,
+    lines,
+    truncated: true,
+    ...next,
+  });
+
+  const wanted = all.slice(from - 1, from - 1 + count).join('\n');
+  const end = wanted.length <= maxChars ? wanted.length : wanted.lastIndexOf('\n', maxChars);
+  if (end < 0) return withNotice(wanted.slice(0, boundaryBefore(wanted, maxChars)), 1, {});
+  const text = wanted.slice(0, end);
+  const lines = lineAt(text, end);
+  return from + lines > all.length ? { text, from, lines } : withNotice(text, lines, { nextFrom: from + lines });
 }
 
 export function toolResultCap({ toolResultMaxChars }: ContextLimits, contextWindow: number | undefined): number {

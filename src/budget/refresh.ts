@@ -1,10 +1,11 @@
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { joinBlocks } from '../base/text.js';
 import type { TurnView } from '../generated/types.js';
+import { isFoundByCodex } from '../resolve/codex.js';
 import { hostPath, type SessionFile } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
 import type { RenderTemplate } from '../template/catalog.js';
-import { cut } from './cut.js';
+import { cut, type Gap } from './cut.js';
 import { type Heading, outlineOf } from './outline.js';
 import { warnOfMissingDate } from './startup.js';
 
@@ -20,9 +21,10 @@ export function compactionRefresh(
   render: RenderTemplate,
   diagnostics: Diagnostic[],
 ): string {
-  if (turn.trigger !== 'compaction' || run.mode === 'none') return '';
+  if (turn.trigger !== 'compaction') return '';
   const titles = [...new Set(run.settings.postCompactionSections.map((title) => title.trim().toLowerCase()))];
-  const file = files.find(({ role, leftOut }) => role === 'AGENTS' && leftOut?.status !== 'withheld');
+  // A file that the session was denied, by privacy, a filter or a hook, does not come back this way.
+  const file = files.find((one) => one.role === 'AGENTS' && (!one.leftOut || isFoundByCodex(one)));
   if (titles.length === 0 || !file?.text) return '';
 
   const { text, path } = file;
@@ -41,25 +43,19 @@ export function compactionRefresh(
   if (turn.date === undefined) diagnostics.push(warnOfMissingDate('The date of the post-compaction refresh'));
 
   const dated = turn.date === undefined ? joined : joined.replaceAll('YYYY-MM-DD', turn.date);
+  const kept = fit(dated, file, run, render, diagnostics);
+  return render('compaction-refresh', { path, text: kept, date: turn.date });
+}
+
+function fit(text: string, file: SessionFile, run: Run, render: RenderTemplate, diagnostics: Diagnostic[]): string {
   const share = run.settings.contextLimits.postCompactionMaxChars;
-  if (dated.length <= share) return render('compaction-refresh', { path, text: dated, date: turn.date });
-  const details = {
-    file: hostPath(run, file),
-    hint: 'Shorten those sections, or raise agents.defaults.contextLimits.postCompactionMaxChars.',
-  };
-  diagnostics.push(
-    warning(
-      'refresh-truncated',
-      `The post-compaction refresh is cut from ${dated.length} to ${share} characters.`,
-      details,
-    ),
-  );
+  if (text.length <= share) return text;
+  const message = `The post-compaction refresh is cut from ${text.length} to ${share} characters.`;
+  const hint = 'Shorten those sections, or raise agents.defaults.contextLimits.postCompactionMaxChars.';
+  diagnostics.push(warning('refresh-truncated', message, { file: hostPath(run, file), hint }));
   // The excerpt's line numbers are not the file's.
-  const kept = cut(dated, share, {
-    tail: 0,
-    marker: (gap) => render('cut-marker', { ...gap, path, lines: undefined }),
-  });
-  return render('compaction-refresh', { path, text: kept.text, date: turn.date });
+  const marker = (gap: Gap): string => render('cut-marker', { ...gap, path: file.path, lines: undefined });
+  return cut(text, share, { tail: 0, marker }).text;
 }
 
 /** An H2 or H3 with its text, up to the next heading of equal or higher rank. */

@@ -3,7 +3,7 @@ import { byCodePoint, oneLine } from '../base/text.js';
 import type { TurnView } from '../generated/types.js';
 import { dayOfNote, type WorkspaceFile } from '../load/workspace.js';
 import type { FileReport } from '../prompt.js';
-import { isMissing, type SessionFile } from '../resolve/files.js';
+import { hostPath, isMissing, type SessionFile } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
 import { startsUp, startupDays } from '../resolve/turn.js';
 import type { RenderTemplate } from '../template/catalog.js';
@@ -12,6 +12,16 @@ import { type Budget, fitFile, leftOutReport } from './files.js';
 export interface Startup {
   readonly text: string;
   readonly reports: readonly FileReport[];
+}
+
+/** What became of one note. */
+interface Placed {
+  readonly report: FileReport;
+  readonly diagnostic?: Diagnostic;
+  /** Its text, in its wrapper. */
+  readonly block?: string;
+  /** The model is told that there is more. */
+  readonly isCrowdedOut?: boolean;
 }
 
 const NOTHING: Startup = { text: '', reports: [] };
@@ -35,50 +45,74 @@ export function startupMemory(
   render: RenderTemplate,
   diagnostics: Diagnostic[],
 ): Startup {
-  if (!startsUp(turn, run)) return NOTHING;
+  if (!startsUp(turn.trigger, run)) return NOTHING;
   if (turn.date === undefined) diagnostics.push(warnOfMissingDate('The start-up memory'));
   const isPending = injected.some(({ role, text }) => role === 'BOOTSTRAP' && text);
   const isInjected = (note: WorkspaceFile): boolean =>
     injected.some(({ path, id }) => path === note.path || (id !== undefined && id === note.id));
-  const blocks: string[] = [];
-  const reports: FileReport[] = [];
+
+  const placed: Placed[] = [];
   let room = run.settings.startupContext.maxTotalChars;
-  let leftOut = 0;
-
   for (const day of startupDays(turn, run)) {
-    // Without its ending, the day's own note sorts before those with a suffix.
-    const ofDay = notes.filter((note) => dayOfNote(note.path) === day && !isInjected(note));
     let extras = 0;
-    for (const note of ofDay.sort((a, b) => byCodePoint(a.path.slice(0, -3), b.path.slice(0, -3)))) {
-      const omit = (reason: string): number => reports.push(leftOutReport(note, 'omitted', reason));
-      const lose = (reason: string): void => {
-        omit(reason);
-        diagnostics.push(warning('note-omitted', `${note.path} is left out. ${reason}`));
-      };
-      const wrap = (text: string): string => render('startup-note', { path: oneLine(note.path), text });
-      const roomForText = room - wrap('').length;
-      if (!note.path.toLowerCase().endsWith(`/${day}.md`)) extras++;
-
-      if (isPending) omit('BOOTSTRAP.md is pending, and comes first.');
-      else if (!note.rule.enabled) omit('Its entry in prompt.files has enabled: false.');
-      else if (note.text === '') omit('It is empty.');
-      else if (isMissing(note)) lose('It is older than the days that prepare() reads. Use compile() for this turn.');
-      else if (extras > MOST_EXTRA_NOTES_A_DAY || roomForText < Math.min(note.text?.length ?? 0, LEAST_USEFUL_CHARS)) {
-        leftOut++;
-        lose(
-          extras > MOST_EXTRA_NOTES_A_DAY
-            ? `A day gives ${MOST_EXTRA_NOTES_A_DAY} notes beside its own. Merge some.`
-            : `${SETTINGS}.maxTotalChars is used up.`,
-        );
-      } else {
-        const { text, report, diagnostic } = fitFile(note, shareOf(note.text ?? '', roomForText, run), 0, run, render);
-        reports.push(report);
-        if (diagnostic) diagnostics.push(diagnostic);
-        if (text) room -= blocks[blocks.push(wrap(text)) - 1]?.length ?? 0;
-      }
+    for (const note of notesOf(day, notes).filter((one) => !isInjected(one))) {
+      const skipped = skip(note, isPending, run);
+      const isExtra = !skipped && !note.path.toLowerCase().endsWith(`/${day}.md`);
+      const isOneTooMany = isExtra && ++extras > MOST_EXTRA_NOTES_A_DAY;
+      const outcome = isOneTooMany
+        ? crowdOut(note, `A day gives ${MOST_EXTRA_NOTES_A_DAY} notes beside its own. Merge some.`, run)
+        : (skipped ?? fit(note, room, run, render));
+      room -= outcome.block?.length ?? 0;
+      placed.push(outcome);
     }
   }
-  return { text: blocks.length + leftOut > 0 ? render('startup-memory', { notes: blocks, leftOut }) : '', reports };
+
+  diagnostics.push(...placed.flatMap(({ diagnostic }) => diagnostic ?? []));
+  const blocks = placed.flatMap(({ block }) => block ?? []);
+  const leftOut = placed.filter(({ isCrowdedOut }) => isCrowdedOut).length;
+  return {
+    text: blocks.length + leftOut > 0 ? render('startup-memory', { notes: blocks, leftOut }) : '',
+    reports: placed.map(({ report }) => report),
+  };
+}
+
+function notesOf(day: string, notes: readonly WorkspaceFile[]): WorkspaceFile[] {
+  // Without its ending, the day's own note sorts before those with a suffix.
+  const stem = ({ path }: WorkspaceFile): string => path.slice('memory/'.length, -'.md'.length);
+  return notes.filter(({ path }) => dayOfNote(path) === day).sort((a, b) => byCodePoint(stem(a), stem(b)));
+}
+
+/** Leaves a note out for a reason that has nothing to do with room, if there is one. */
+function skip(note: WorkspaceFile, isPending: boolean, run: Run): Placed | undefined {
+  const omit = (reason: string): Placed => ({ report: leftOutReport(note, 'omitted', reason) });
+  if (isPending) return omit('BOOTSTRAP.md is pending, and comes first.');
+  if (!note.rule.enabled) return omit('Its entry in prompt.files has enabled: false.');
+  if (note.text === '') return omit('It is empty.');
+  if (!isMissing(note)) return undefined;
+  return lose(note, 'It is older than the days that prepare() reads. Use compile() for this turn.', run);
+}
+
+function lose(note: WorkspaceFile, reason: string, run: Run): Placed {
+  return {
+    report: leftOutReport(note, 'omitted', reason),
+    diagnostic: warning('note-omitted', `${note.path} is left out. ${reason}`, { file: hostPath(run, note) }),
+  };
+}
+
+function crowdOut(note: WorkspaceFile, reason: string, run: Run): Placed {
+  return { ...lose(note, reason, run), isCrowdedOut: true };
+}
+
+function fit(note: WorkspaceFile, room: number, run: Run, render: RenderTemplate): Placed {
+  const { text: whole = '', problem } = note;
+  const wrap = (text: string): string => render('startup-note', { path: oneLine(note.path), text });
+  // The wrapper is measured around the text, since it takes a longer name when the text quotes its own.
+  const start = whole.slice(0, room);
+  const roomForText = room - (wrap(start).length - start.length);
+  if (!problem && roomForText < Math.min(whole.length, LEAST_USEFUL_CHARS))
+    return crowdOut(note, `${SETTINGS}.maxTotalChars is used up.`, run);
+  const { text, report, diagnostic } = fitFile(note, shareOf(whole, roomForText, run), 0, run, render);
+  return { report, diagnostic, block: text === '' ? undefined : wrap(text) };
 }
 
 function shareOf(text: string, room: number, { settings }: Run): Budget {

@@ -1,5 +1,6 @@
 import { fail } from '../base/diagnostics.js';
 import { joinBlocks } from '../base/text.js';
+import { checkOptions, type OptionRules } from '../data/options.js';
 import type { Prompt } from '../prompt.js';
 
 // Each function returns the request fields for the system prompt, to spread into that SDK's call.
@@ -30,6 +31,7 @@ export interface OpenAIOptions {
 }
 
 type CacheControl = { type: 'ephemeral'; ttl?: '5m' | '1h' };
+type CachePoint = { cachePoint: { type: 'default'; ttl?: '5m' | '1h' } };
 type OpenAIPart<Type> = { type: Type; text: string; prompt_cache_breakpoint?: { mode: 'explicit' } };
 type OpenAIMessage<Type> = { role: 'system' | 'developer'; content: string | OpenAIPart<Type>[] };
 type OpenAICaching = {
@@ -47,10 +49,18 @@ interface Block {
   readonly isCached: boolean;
 }
 
+const OPENAI_RULES: OptionRules<OpenAIOptions> = {
+  breakpoints: 'flag',
+  mode: ['implicit', 'explicit'],
+  ttl: ['30m'],
+  cacheKey: 'text',
+  role: ['system', 'developer'],
+};
 const OPENCLAW_BOUNDARY = 'OPENCLAW_CACHE_BOUNDARY';
 
 /** The stable blocks and the dynamic half; without marks, one block of plain text. None is blank, which providers reject. */
-function blocksOf({ stable, dynamic, breakpoints }: Halves, withMarks: boolean): Block[] {
+function blocksOf(prompt: Halves, withMarks: boolean): Block[] {
+  const { stable, dynamic, breakpoints } = expectHalves(prompt);
   // Without the blank line after it, a block is the same whether or not another follows.
   const cached = [0, ...breakpoints].map((start, index) => ({
     text: stable.slice(start, breakpoints[index]).trimEnd(),
@@ -62,15 +72,21 @@ function blocksOf({ stable, dynamic, breakpoints }: Halves, withMarks: boolean):
   return blocks.filter(({ text }) => text.trim() !== '');
 }
 
-function lifetime<Ttl extends string>(ttl: Ttl | undefined, allowed: readonly Ttl[]): { ttl?: Ttl } {
-  if (ttl === undefined) return {};
-  return allowed.includes(ttl)
-    ? { ttl }
-    : fail('option-invalid', `This provider's ttl must be ${allowed.join(' or ')}, but is "${ttl}".`);
+function expectHalves(prompt: Halves): Halves {
+  const { stable, dynamic, breakpoints = [] } = prompt ?? {};
+  if (typeof stable === 'string' && typeof dynamic === 'string') return { stable, dynamic, breakpoints };
+  const hint = 'Pass what compile() resolves to, or what render() returns.';
+  return fail('option-invalid', 'A payload is made from a prompt, with its stable and dynamic halves.', { hint });
+}
+
+/** The blocks, for a provider that caches only what is marked. */
+function markedBlocksOf(prompt: Halves, options: CacheOptions): Block[] {
+  checkOptions(options, { ttl: ['5m', '1h'], cache: 'flag' });
+  return blocksOf(prompt, options.cache ?? true);
 }
 
 function cacheControl({ ttl }: CacheOptions): CacheControl {
-  return { type: 'ephemeral', ...lifetime(ttl, ['5m', '1h']) };
+  return { type: 'ephemeral', ...(ttl && { ttl }) };
 }
 
 /** For Anthropic's `messages.create`. It uses three cache marks at most, which leaves one for the conversation. */
@@ -78,9 +94,8 @@ export function toAnthropic(
   prompt: Halves,
   options: CacheOptions = {},
 ): { system: { type: 'text'; text: string; cache_control?: CacheControl }[] } {
-  const blocks = blocksOf(prompt, options.cache ?? true);
   return {
-    system: blocks.map(({ text, isCached }) => ({
+    system: markedBlocksOf(prompt, options).map(({ text, isCached }) => ({
       type: 'text',
       text,
       ...(isCached && { cache_control: cacheControl(options) }),
@@ -88,11 +103,9 @@ export function toAnthropic(
   };
 }
 
-function openAIMessages<Type>(
-  prompt: Halves,
-  type: Type,
-  { breakpoints = false, role }: OpenAIOptions,
-): OpenAIMessage<Type>[] {
+function openAIMessages<Type>(prompt: Halves, type: Type, options: OpenAIOptions): OpenAIMessage<Type>[] {
+  checkOptions(options, OPENAI_RULES);
+  const { breakpoints = false, role } = options;
   const blocks = blocksOf(prompt, breakpoints);
   if (!blocks.some(({ isCached }) => isCached))
     return blocks.map(({ text }) => ({ role: role ?? 'system', content: text }));
@@ -109,7 +122,7 @@ function openAIMessages<Type>(
 function openAICaching({ cacheKey, mode, ttl }: OpenAIOptions): OpenAICaching {
   return {
     ...(cacheKey !== undefined && { prompt_cache_key: cacheKey }),
-    ...((mode ?? ttl) !== undefined && { prompt_cache_options: { ...(mode && { mode }), ...lifetime(ttl, ['30m']) } }),
+    ...((mode ?? ttl) !== undefined && { prompt_cache_options: { ...(mode && { mode }), ...(ttl && { ttl }) } }),
   };
 }
 
@@ -136,13 +149,10 @@ export function toGemini(prompt: Halves): { config: { systemInstruction?: { part
 }
 
 /** For Bedrock's `ConverseCommand`. Pass `cache: false` for a model without prompt caching. */
-export function toBedrock(
-  prompt: Halves,
-  options: CacheOptions = {},
-): { system: ({ text: string } | { cachePoint: { type: 'default'; ttl?: '5m' | '1h' } })[] } {
-  const mark = () => ({ cachePoint: { ...cacheControl(options), type: 'default' as const } });
+export function toBedrock(prompt: Halves, options: CacheOptions = {}): { system: ({ text: string } | CachePoint)[] } {
+  const mark = (): CachePoint => ({ cachePoint: { ...cacheControl(options), type: 'default' } });
   return {
-    system: blocksOf(prompt, options.cache ?? true).flatMap(({ text, isCached }) =>
+    system: markedBlocksOf(prompt, options).flatMap(({ text, isCached }) =>
       isCached ? [{ text }, mark()] : [{ text }],
     ),
   };
@@ -155,11 +165,12 @@ export function toAiSdk(prompt: Halves, options: CacheOptions = {}): { system: A
     content: text,
     ...(isCached && { providerOptions: { anthropic: { cacheControl: cacheControl(options) } } }),
   });
-  return { system: blocksOf(prompt, options.cache ?? true).map(toMessage) };
+  return { system: markedBlocksOf(prompt, options).map(toMessage) };
 }
 
 /** The halves joined by OpenClaw's cache marker, for the `systemPrompt` of its `before_prompt_build` hook. */
-export function toOpenClaw({ stable, dynamic }: Halves): string {
+export function toOpenClaw(prompt: Halves): string {
+  const { stable, dynamic } = expectHalves(prompt);
   // OpenClaw splits at the first marker, so a quoted one would move the boundary.
   const defuse = (text: string): string =>
     text.replaceAll(`<!-- ${OPENCLAW_BOUNDARY} -->`, `<!-- quoted ${OPENCLAW_BOUNDARY} -->`);

@@ -1,10 +1,11 @@
 import { once } from '../base/lazy.js';
 import { adopt } from '../data/tree.js';
 import { precompiled } from '../generated/builtins.js';
-import type { Config, Settings } from '../generated/types.js';
+import type { Settings } from '../generated/types.js';
 import { agentsOf } from '../load/agents.js';
 import { completeConfig } from '../load/config.js';
 import { expectTree } from '../load/documents.js';
+import type { Config } from '../options.js';
 import { chooseAgent, resolveSettings } from '../resolve/settings.js';
 import { buildCatalog, type Catalog } from '../template/catalog.js';
 import { embeddedSources } from '../template/embedded.js';

@@ -1,10 +1,12 @@
 import { Pipeline } from '../compiler.js';
-import type { Facts, Turn } from '../generated/types.js';
+import type * as Schema from '../generated/types.js';
 import type { CompilerOptions } from '../options.js';
 import type { Prompt } from '../prompt.js';
+import { type Excerpts, excerptsWithin } from './excerpts.js';
+import type { Facts, Turn } from './facts.js';
 
-/** A session, frozen as it was on disk when it was prepared. */
-export interface Prepared {
+/** A session, frozen as it was on disk when it was prepared. Its excerpts have its agent's limits and your wording. */
+export interface Prepared extends Excerpts {
   /** The prompt for one turn: synchronous, with no I/O. Without `turn`, the one given to `prepare`. */
   render(turn?: Turn): Prompt;
 }
@@ -21,8 +23,16 @@ export interface Compiler {
 export async function createCompiler(options: CompilerOptions = {}): Promise<Compiler> {
   const pipeline = new Pipeline(options);
   pipeline.project();
+  // The pipeline validates the facts, and changes none.
   return {
-    compile: async (facts = {}) => (await pipeline.compile(facts)).prompt,
-    prepare: async (facts = {}) => ({ render: await pipeline.prepare(facts) }),
+    compile: async (facts = {}) => (await pipeline.compile(facts as Schema.Facts)).prompt,
+    async prepare(facts = {}) {
+      const render = await pipeline.prepare(facts as Schema.Facts);
+      const { run, catalog } = render.session.draft;
+      return {
+        render: (turn) => render(turn as Schema.Turn | undefined),
+        ...excerptsWithin(run.settings.contextLimits, catalog.render),
+      };
+    },
   };
 }

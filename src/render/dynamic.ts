@@ -97,7 +97,7 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
       stable.reads.take();
       const { text, reports, breakpoints } = renderHalf(context, squeeze.dropped);
       const input = catalog.render('turn-context', context);
-      const framed = joinBlocks([hooked.prependSystemContext, text, hooked.appendSystemContext]);
+      const framed = joinBlocks([hooked.prependSystemContext, hooked.systemPrompt ?? text, hooked.appendSystemContext]);
       return {
         text: framed,
         reports,
@@ -111,9 +111,13 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
 
     const whole = attempt(NO_SQUEEZE);
     if (!countTokens || maxTokens === undefined) return whole;
-    const tokensOf = ({ text }: DynamicHalf): number => stable.tokens + (text ? countTokens(`\n\n${text}`) : 0);
+    const isReplaced = hooked.systemPrompt !== undefined;
+    const tokensOf = ({ text }: DynamicHalf): number =>
+      isReplaced ? countTokens(text) : stable.tokens + (text ? countTokens(`\n\n${text}`) : 0);
     if (tokensOf(whole) <= maxTokens) return whole;
-    const best = attempt(squeezeTo(maxTokens, droppable(sections, whole), (squeeze) => tokensOf(attempt(squeeze))));
+    const best = isReplaced
+      ? whole
+      : attempt(squeezeTo(maxTokens, droppable(sections, whole), (squeeze) => tokensOf(attempt(squeeze))));
     if (tokensOf(best) > maxTokens) {
       const message = `The prompt has ${tokensOf(best)} tokens, over prompt.maxTokens (${maxTokens}). Text from the caller or a plugin is never cut.`;
       diagnostics.push(

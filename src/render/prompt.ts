@@ -41,7 +41,8 @@ export function renderSession(draft: Draft): Session {
     hasPlanTool ? { update_plan: catalog.render('update-plan-note', {}) } : {},
   ) as Prompt['toolNotes'];
   const elsewhere = otherHarnessSections(draft);
-  const sessionDiagnostics = draft.diagnostics.map((diagnostic) => anchored(diagnostic, run));
+  // Every prompt of the session shares these.
+  const sessionDiagnostics = draft.diagnostics.map((diagnostic) => Object.freeze(anchored(diagnostic, run)));
 
   const skillsWhen = (whyOmitted: string | undefined, ...warnings: Diagnostic[]) =>
     once((): { reports: readonly SkillReport[]; diagnostics: Diagnostic[] } => {
@@ -69,10 +70,9 @@ export function renderSession(draft: Draft): Session {
     const sections = [...stable.reports, ...half.reports, ...elsewhere];
 
     const stableText = isReplaced ? '' : stable.text;
-    const dynamic = isReplaced
-      ? joinBlocks([hooked.prependSystemContext, hooked.systemPrompt, hooked.appendSystemContext])
-      : half.text;
-    refuseIfTooLarge(stableText.length + dynamic.length);
+    const dynamic = half.text;
+    const turnContext = joinBlocks([hooked.prependContext, startup.text, refresh, half.input, hooked.appendContext]);
+    refuseIfTooLarge(stableText.length + dynamic.length + turnContext.length);
     return {
       mode: run.mode,
       text: joinBlocks([stableText, dynamic]),
@@ -81,7 +81,7 @@ export function renderSession(draft: Draft): Session {
       stableHash: isReplaced ? sha256('') : stable.hash,
       dynamicHash: sha256(dynamic),
       breakpoints: isReplaced ? [] : stable.breakpoints,
-      turnContext: joinBlocks([hooked.prependContext, startup.text, refresh, half.input, hooked.appendContext]),
+      turnContext,
       toolNotes,
       truncationSignature: isReplaced ? null : half.truncationSignature,
       sections: isReplaced ? sections.map(asReplaced) : sections,

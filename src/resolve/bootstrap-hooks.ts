@@ -2,12 +2,14 @@ import path from 'node:path';
 import type { Diagnostic } from '../base/diagnostics.js';
 import { isInside, relativePath, toPosix } from '../base/paths.js';
 import { cleanText } from '../base/text.js';
-import { normalizePath } from '../load/file-table.js';
+import { type FileTable, normalizePath } from '../load/file-table.js';
 import type { WorkspaceFile } from '../load/workspace.js';
 import type { BootstrapEvent, BootstrapFile, Plugin } from '../plugin.js';
-import type { Candidate } from './files.js';
+import type { Candidate, LeftOut } from './files.js';
 import { pluginFailure, pluginSession } from './plugins.js';
 import type { Run } from './run.js';
+
+const REMOVED: LeftOut = { status: 'omitted', reason: "A plugin's agent:bootstrap hook removed it." };
 
 /** Runs each `agent:bootstrap` hook on its own copy of the files, so that one that throws leaves no trace. */
 export async function runBootstrapHooks(
@@ -42,19 +44,20 @@ export async function runBootstrapHooks(
   return files.map((file) => ({ ...file, path: fromWorkspace(file.path, run.workspace) }));
 }
 
-function expectFiles(files: BootstrapFile[]): BootstrapFile[] {
+function expectFiles(files: readonly (Partial<BootstrapFile> | null)[]): BootstrapFile[] {
   if (!Array.isArray(files)) throw new TypeError('context.bootstrapFiles must stay a list.');
-  return files.map(({ name, path: file = name, missing, content }) => {
+  return files.map((entry) => {
+    const { name, path: file = name, missing, content } = entry ?? {};
     if (typeof file !== 'string' || file === '' || (content !== undefined && typeof content !== 'string')) {
       throw new TypeError('each file needs a path, and its content must be text.');
     }
-    return { name: String(name ?? path.basename(file)), path: file, missing, content };
+    return { name: String(name ?? path.basename(file)), path: file, missing: Boolean(missing), content };
   });
 }
 
 function fromWorkspace(file: string, workspace: string | undefined): string {
   if (workspace === undefined) return normalizePath(file);
-  const absolute = path.resolve(workspace, file);
+  const absolute = path.resolve(workspace, normalizePath(file));
   return isInside(workspace, absolute) ? relativePath(workspace, absolute) : toPosix(absolute);
 }
 
@@ -62,26 +65,34 @@ function fromWorkspace(file: string, workspace: string | undefined): string {
 export function applyHookedFiles(
   candidates: readonly Candidate[],
   hooked: readonly BootstrapFile[],
+  table: FileTable,
   lookUp: (path: string) => WorkspaceFile,
 ): Candidate[] {
-  const unclaimed = new Map(candidates.map((file) => [file.path.toLowerCase(), file]));
-  const kept = hooked.map(({ name, path: file, missing, content }): Candidate => {
-    const known = unclaimed.get(file.toLowerCase());
-    unclaimed.delete(file.toLowerCase());
-    const { rule, ...found } = known ?? lookUp(file);
-    // The name counts too, in case the hook gave a private file's text another path.
-    const isPrivate = rule.private || (name !== path.basename(found.path) && lookUp(name).rule.private);
-    const text = content === undefined ? (missing ? undefined : found.text) : cleanText(content);
-    const problem = text === undefined ? found.problem : undefined;
+  const unclaimed = new Map(candidates.map((file) => [file.path, file]));
+  const claim = (file: string): Candidate | undefined => {
+    const known =
+      unclaimed.get(file) ?? [...unclaimed.values()].find((one) => one.path.toLowerCase() === file.toLowerCase());
+    if (known) unclaimed.delete(known.path);
+    return known;
+  };
+  const kept = hooked.map((file): Candidate => {
+    const found: Candidate = claim(file.path) ?? lookUp(file.path);
+    const text = file.content === undefined ? (file.missing ? undefined : found.text) : cleanText(file.content);
     return {
       ...found,
       text,
-      problem,
-      rule: { ...rule, private: isPrivate },
+      problem: text === undefined ? found.problem : undefined,
+      rule: { ...found.rule, private: found.rule.private || standsForPrivateFile(file, table) },
       leftOut: undefined,
-      isOnDisk: text === found.text && known?.isOnDisk,
+      isOnDisk: found.isOnDisk && text === found.text,
     };
   });
-  const removed = { status: 'omitted', reason: "A plugin's agent:bootstrap hook removed it." } as const;
-  return [...kept, ...[...unclaimed.values()].map((file) => ({ ...file, leftOut: file.leftOut ?? removed }))];
+  return [...kept, ...[...unclaimed.values()].map((file) => ({ ...file, leftOut: file.leftOut ?? REMOVED }))];
+}
+
+/** A hook may keep a private file's name under another path, or give its path as a sandbox would show it. */
+function standsForPrivateFile({ name, path: file }: BootstrapFile, table: FileTable): boolean {
+  const isRenamed = name !== undefined && name !== path.basename(file);
+  if (isRenamed && table.ruleFor(normalizePath(name)).private) return true;
+  return path.isAbsolute(file) && table.ruleFor(file.split('/').slice(-2).join('/')).private;
 }

@@ -1,32 +1,47 @@
-import { isMissing, type SessionFile } from './files.js';
+import { type Group, isMissing, type LeftOut, type SessionFile } from './files.js';
 import { hasTool, type Run } from './run.js';
+
+const FOUND: LeftOut = { status: 'omitted', reason: 'Codex finds it by itself (harness: codex).' };
+const PERSONA = new Set<string | undefined>(['SOUL', 'IDENTITY', 'USER']);
+const INHERITED = new Set<string | undefined>(['AGENTS', 'TOOLS']);
 
 /** Gives each file its place among Codex's surfaces. Other harnesses keep the files as they are. */
 export function routeForHarness(files: readonly SessionFile[], run: Run): readonly SessionFile[] {
   return run.harness === 'codex' ? files.map((file) => route(file, run)) : files;
 }
 
+/** The model has this file's text, although the prompt does not. */
+export function isFoundByCodex({ leftOut }: SessionFile): boolean {
+  return leftOut === FOUND;
+}
+
 function route(file: SessionFile, run: Run): SessionFile {
-  if (file.leftOut) return file;
+  if (file.leftOut || isMissing(file)) return file;
   const pointTo = (reason: string): SessionFile => ({
     ...file,
     leftOut: { status: 'omitted', reason },
-    isPointedTo: Boolean(file.text),
+    isPointedTo: file.text !== '',
   });
-  const isCopy = run.isBorrowed || (run.session.sandbox !== undefined && run.session.sandbox.access !== 'rw');
-  const hasMemoryTools = !isCopy && (hasTool(run, 'memory_search') || hasTool(run, 'memory_get'));
-  if (isMissing(file)) return file;
-  // Codex can find only what is on disk. Text from a caller or a hook must be sent.
+  // Codex can open only what is on disk. Text from a caller or a hook must be sent.
   if (file.isOnDisk && file.text !== undefined) {
-    if (file.role === 'AGENTS')
-      return { ...file, leftOut: { status: 'omitted', reason: 'Codex finds it by itself (harness: codex).' } };
+    if (file.role === 'AGENTS') return { ...file, leftOut: FOUND };
     if (file.role === 'HEARTBEAT') return pointTo('Codex is pointed to it on a heartbeat turn (harness: codex).');
-    if (file.role === 'MEMORY' && hasMemoryTools)
+    if (file.role === 'MEMORY' && toolsReachMemory(run))
       return pointTo('Codex is pointed to it, since session.tools has memory tools.');
   }
-  if (file.group === 'dynamic') return file;
-  if (file.role === 'SOUL' || file.role === 'IDENTITY' || file.role === 'USER') return { ...file, group: 'persona' };
+  return { ...file, group: groupOf(file) };
+}
+
+/** The memory tools read the agent's own workspace, not another one or a sandbox's copy. */
+function toolsReachMemory(run: Run): boolean {
+  const { sandbox } = run.session;
+  const isOwn = !run.isBorrowed && (sandbox === undefined || sandbox.access === 'rw');
+  return isOwn && (hasTool(run, 'memory_search') || hasTool(run, 'memory_get'));
+}
+
+function groupOf({ role, group }: SessionFile): Group {
+  if (group === 'dynamic') return group;
+  if (PERSONA.has(role)) return 'persona';
   // Codex's own sub-agents inherit the stable half, so nothing private goes there.
-  const isInherited = (file.role === 'TOOLS' || file.role === 'AGENTS') && file.group !== 'private';
-  return { ...file, group: isInherited ? 'stable' : 'input' };
+  return INHERITED.has(role) && group !== 'private' ? 'stable' : 'input';
 }

@@ -1,9 +1,10 @@
 import { type Diagnostic, messageOf, warning } from '../base/diagnostics.js';
 import { suggest } from '../base/nearest.js';
 import { cleanText, joinBlocks } from '../base/text.js';
+import { copyData } from '../data/copy.js';
 import { isTree } from '../data/tree.js';
 import type { ProviderView, TurnView } from '../generated/types.js';
-import type { Contribution, Plugin, PluginSession, PromptBuildResult } from '../plugin.js';
+import type { Plugin, PluginSession, PromptBuildResult } from '../plugin.js';
 import type { RenderTemplate } from '../template/catalog.js';
 import { gpt5Contribution } from './gpt5.js';
 import type { Run } from './run.js';
@@ -14,21 +15,22 @@ export interface Contributed {
   readonly suffix: (turn: TurnView, diagnostics: Diagnostic[]) => string;
 }
 
+/** One contribution, checked. */
+interface Part {
+  readonly name: string;
+  readonly prefix: string;
+  readonly slots: readonly (readonly [slot: string, text: string])[];
+  readonly suffix: (turn: TurnView) => string;
+}
+
 const SLOTS = ['interaction_style', 'tool_call_style', 'execution_bias'] as const;
+const CONTRIBUTION_KEYS = ['stablePrefix', 'sectionOverrides', 'dynamicSuffix'] as const;
 const CONTEXTS = ['prependSystemContext', 'appendSystemContext', 'prependContext', 'appendContext'] as const;
+const HOOK_KEYS = ['systemPrompt', ...CONTEXTS] as const;
 
 /** A copy, so that a plugin cannot change the run. */
-export function pluginSession({ session, settings, mode, model, harness }: Run): PluginSession {
-  const tools = session.tools.map((tool) => ({ ...tool }));
-  return {
-    ...session,
-    tools,
-    sandbox: session.sandbox && { ...session.sandbox },
-    agent: settings.agent,
-    mode,
-    model,
-    harness,
-  };
+export function pluginSession({ session, settings, mode, model, harness, vars }: Run): PluginSession {
+  return copyData({ ...session, agent: settings.agent, mode, model, harness, vars });
 }
 
 export function pluginFailure(plugin: string, part: string, thrown: unknown): Diagnostic {
@@ -53,13 +55,13 @@ function refusePromise(value: unknown): void {
 }
 
 /** A plugin is plain JavaScript to many, and text under a misspelt key would be lost without a word. */
-function expectKeys<T>(result: T | undefined, keys: readonly string[]): Partial<T> {
-  refusePromise(result);
-  if (result === undefined || result === null) return {};
-  if (!isTree(result)) throw new TypeError(`it must return an object with any of ${keys.join(', ')}.`);
-  const unknown = Object.keys(result).find((key) => !keys.includes(key));
+function expectKeys<Key extends string>(value: unknown, name: string, keys: readonly Key[]): { [K in Key]?: unknown } {
+  refusePromise(value);
+  if (value === undefined || value === null) return {};
+  if (!isTree(value)) throw new TypeError(`${name} must be an object with any of ${keys.join(', ')}.`);
+  const unknown = Object.keys(value).find((key) => !keys.includes(key as Key));
   if (unknown !== undefined) throw new TypeError(`"${unknown}" is not a known key. ${suggest(unknown, keys)}`);
-  return result;
+  return value as { [K in Key]?: unknown };
 }
 
 function expectText(value: unknown, name: string): string {
@@ -72,25 +74,17 @@ function joinDistinct(texts: readonly (string | undefined)[]): string {
   return joinBlocks([...new Set(texts)]);
 }
 
-function readContribution(name: string, given: Contribution | undefined) {
-  const { stablePrefix, sectionOverrides, dynamicSuffix } = expectKeys(given, [
-    'stablePrefix',
-    'sectionOverrides',
-    'dynamicSuffix',
-  ]);
-  const overrides = expectKeys(sectionOverrides, SLOTS);
-  const fixed = typeof dynamicSuffix === 'function' ? undefined : expectText(dynamicSuffix, 'dynamicSuffix');
+function readContribution(name: string, given: unknown): Part {
+  const { stablePrefix, sectionOverrides, dynamicSuffix } = expectKeys(given, 'its result', CONTRIBUTION_KEYS);
+  const overrides = expectKeys(sectionOverrides, 'sectionOverrides', SLOTS);
+  const isComputed = typeof dynamicSuffix === 'function';
+  const fixed = isComputed ? '' : expectText(dynamicSuffix, 'dynamicSuffix');
   return {
     name,
     prefix: expectText(stablePrefix, 'stablePrefix'),
     slots: SLOTS.map((slot) => [slot, expectText(overrides[slot], slot)] as const).filter(([, text]) => text !== ''),
-    suffix: (turn: TurnView): string =>
-      fixed ?? expectText((dynamicSuffix as (turn: TurnView) => unknown)(copyTurn(turn)), 'dynamicSuffix'),
+    suffix: (turn) => (isComputed ? expectText(dynamicSuffix(copyData(turn)), 'dynamicSuffix') : fixed),
   };
-}
-
-function copyTurn(turn: TurnView): TurnView {
-  return { ...turn, capabilities: [...turn.capabilities], owners: [...turn.owners], vars: { ...turn.vars } };
 }
 
 /** The GPT-5 overlay first, then each plugin's contribution. Texts are joined; of overrides, the last wins. */
@@ -103,12 +97,15 @@ export function contribute(
   // Codex brings its own contract and style.
   const overlay =
     run.harness === 'codex' ? undefined : gpt5Contribution(run.model, run.settings.personality !== 'off', render);
-  const parts = [...(overlay ? [{ name: 'gpt5', contribute: () => overlay }] : []), ...plugins].flatMap(
-    (plugin) =>
-      attempt(plugin.name, 'contribute()', diagnostics, () =>
-        readContribution(plugin.name, plugin.contribute?.(pluginSession(run))),
-      ) ?? [],
-  );
+  const contributors = [...(overlay ? [{ name: 'gpt5', contribute: () => overlay }] : []), ...plugins];
+  const parts = contributors
+    .filter((plugin) => plugin.contribute)
+    .flatMap(
+      (plugin) =>
+        attempt(plugin.name, 'contribute()', diagnostics, () =>
+          readContribution(plugin.name, plugin.contribute?.(pluginSession(run))),
+        ) ?? [],
+    );
   return {
     stable: {
       stablePrefix: joinDistinct(parts.map(({ prefix }) => prefix)),
@@ -130,12 +127,9 @@ export function beforePromptBuild(
   for (const { name, hooks } of plugins) {
     if (!hooks?.before_prompt_build) continue;
     const texts = attempt(name, 'before_prompt_build hook', diagnostics, () => {
-      const keys = ['systemPrompt', ...CONTEXTS] as const;
-      const result = expectKeys(
-        hooks.before_prompt_build?.({ session: pluginSession(run), turn: copyTurn(turn) }),
-        keys,
-      );
-      return Object.fromEntries(keys.map((key) => [key, expectText(result[key], key)]));
+      const result = hooks.before_prompt_build?.({ session: pluginSession(run), turn: copyData(turn) });
+      const given = expectKeys(result, 'its result', HOOK_KEYS);
+      return Object.fromEntries(HOOK_KEYS.map((key) => [key, expectText(given[key], key)]));
     });
     for (const key of CONTEXTS) merged[key] = joinBlocks([merged[key], texts?.[key]]);
     if (texts?.systemPrompt && merged.systemPrompt === undefined) {

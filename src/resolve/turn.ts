@@ -53,14 +53,14 @@ export function mayStartUp(run: Run): boolean {
   return run.settings.startupContext.enabled && run.mode !== 'none' && !run.session.lightweight && !whyNotPrivate(run);
 }
 
-export function startsUp(turn: TurnView, run: Run): boolean {
-  return run.settings.startupContext.applyOn.includes(turn.trigger) && mayStartUp(run);
+export function startsUp(trigger: Turn['trigger'], run: Run): boolean {
+  return trigger !== undefined && run.settings.startupContext.applyOn.includes(trigger) && mayStartUp(run);
 }
 
 /** The days whose notes open this turn, newest first. */
 export function startupDays(turn: TurnView, run: Run): string[] {
   const { date, now } = turn;
-  if (date === undefined || now === undefined || !startsUp(turn, run)) return [];
+  if (date === undefined || now === undefined || !startsUp(turn.trigger, run)) return [];
   const days = Array.from({ length: run.settings.startupContext.dailyMemoryDays }, (_, back) => addDays(date, -back));
   // Some writers name a note by the UTC date.
   return [...new Set([...days, localDate(Date.parse(now))])].sort().reverse();
