@@ -2,8 +2,8 @@ import path from 'node:path';
 import { globMatcher } from '../base/globs.js';
 import { picomatch } from '../base/lazy.js';
 import { LIMITS } from '../base/limits.js';
-import { isInside } from '../base/paths.js';
-import type { Disk, EntryKind, FileText } from './disk.js';
+import { isInside, relativePath } from '../base/paths.js';
+import type { Disk, EntryKind, FileText, Unreadable } from './disk.js';
 
 export interface Located {
   /** The path from the workspace, in the letter case that it has on disk. */
@@ -15,12 +15,21 @@ export interface Located {
   readonly twins: readonly string[];
 }
 
+export const DANGLING: Unreadable = { cause: 'it is a link that leads nowhere', hint: 'Mend or remove the link.' };
+export const UNLISTABLE: Unreadable = { cause: 'the folder cannot be read', hint: 'Check its permissions.' };
+const OUT_OF_BOUNDS: Unreadable = {
+  cause: 'it leads outside the workspace and prompt.allowRoots',
+  hint: 'Add the folder that it leads to under prompt.allowRoots.',
+};
+
 /** A workspace on disk: finds names in any letter case, and reads nothing that lies outside its bounds. */
 export class Folder {
+  /** The folders that could not be searched, by path. */
+  readonly unsearched = new Map<string, Unreadable>();
   readonly #disk: Disk;
   readonly #root: string;
   readonly #bounds: readonly string[];
-  readonly #listings = new Map<string, ReadonlyMap<string, EntryKind> | undefined>();
+  readonly #listings = new Map<string, ReadonlyMap<string, EntryKind>>();
 
   /** Valid within one `disk.memo`, since it lists each folder once. */
   constructor(disk: Disk, realRoot: string, allowRoots: readonly string[]) {
@@ -30,13 +39,16 @@ export class Folder {
   }
 
   list(real: string | undefined): ReadonlyMap<string, EntryKind> {
-    if (real !== undefined && !this.#listings.has(real)) this.#listings.set(real, this.#disk.list(real));
-    return this.#listings.get(real ?? '') ?? new Map();
+    if (real === undefined) return new Map();
+    const entries = this.#listings.get(real) ?? this.#disk.list(real);
+    if (!entries) this.unsearched.set(real, UNLISTABLE);
+    else this.#listings.set(real, entries);
+    return entries ?? new Map();
   }
 
   /** Undefined if there is no such entry. */
   locate(relative: string): Located | undefined {
-    if (path.isAbsolute(relative) || relative.startsWith('../')) {
+    if (path.isAbsolute(relative) || /^\.\.(\/|$)/.test(relative)) {
       const real = this.#disk.realPath(path.resolve(this.#root, relative));
       return real === undefined ? undefined : { path: relative, real, isLink: true, twins: [] };
     }
@@ -70,26 +82,42 @@ export class Folder {
     // As in a shell, a hidden name is matched only by a pattern that spells its dot.
     const skips = (name: string): boolean =>
       name === 'node_modules' || (name.startsWith('.') && !/(^|\/)\./.test(glob));
-    return start ? this.filesUnder(start, depth, skips)?.filter((file) => matches(file.path)) : [];
+    if (!start || !this.#mayEnter(start)) return [];
+    return this.filesUnder(start, depth, skips)?.filter((file) => matches(file.path));
   }
 
   /** Undefined past the limit on folders. */
   filesUnder(start: Located, depth = Infinity, skips = (_name: string): boolean => false): Located[] | undefined {
     const files: Located[] = [];
-    const seen = new Set<string | undefined>();
-    const visit = (folder: Located, levels: number): void => {
-      if (levels === 0 || seen.has(folder.real) || seen.size > LIMITS.foldersPerScan) return;
-      seen.add(folder.real);
+    let folders = 0;
+    const visit = (folder: Located, levels: number, trail: readonly string[]): void => {
+      if (++folders > LIMITS.foldersPerScan) return;
       for (const [name, kind] of this.list(folder.real)) {
         if (skips(name)) continue;
         const child = this.#child(folder, name);
-        const isFolder = kind === 'folder' || (kind === 'link' && this.#disk.stat(child.real ?? '')?.isDirectory());
+        const { real = '' } = child;
+        const isFolder = kind === 'folder' || (kind === 'link' && this.#disk.stat(real)?.isDirectory());
+        // A link to a folder above would only lead back here.
+        const loops = kind === 'link' && trail.some((above) => isInside(real, above));
         if (!isFolder) files.push(child);
-        else if (kind === 'folder' || this.#holds(child.real)) visit(child, levels - 1);
+        else if (levels > 1 && !loops && (kind === 'folder' || this.#mayEnter(child))) {
+          visit(child, levels - 1, [...trail, real]);
+        }
       }
     };
-    visit(start, depth);
-    return seen.size > LIMITS.foldersPerScan ? undefined : files;
+    visit(start, depth, [start.real ?? '']);
+    return folders > LIMITS.foldersPerScan ? undefined : files;
+  }
+
+  /** Even the names in a folder that lies out of bounds stay out of the prompt. */
+  #mayEnter({ path: name, real }: Located): boolean {
+    if (real !== undefined && !this.#holds(real)) this.unsearched.set(path.resolve(this.#root, name), OUT_OF_BOUNDS);
+    return this.#holds(real);
+  }
+
+  /** The path from the workspace to where a file really is. */
+  realName({ path: name, real }: Located): string {
+    return real === undefined ? name : relativePath(this.#root, real);
   }
 
   #holds(real: string | undefined): boolean {
@@ -97,13 +125,8 @@ export class Folder {
   }
 
   read({ real }: Located): FileText {
-    if (real === undefined) {
-      return { problem: { cause: 'it is a link that leads nowhere', hint: 'Mend or remove the link.' } };
-    }
-    if (!this.#holds(real)) {
-      const cause = 'it leads outside the workspace and prompt.allowRoots';
-      return { problem: { cause, hint: 'Add the folder that it leads to under prompt.allowRoots.' } };
-    }
+    if (real === undefined) return { problem: DANGLING };
+    if (!this.#holds(real)) return { problem: OUT_OF_BOUNDS };
     return this.#disk.memo(`text ${real}`, () => {
       const file = this.#disk.readText(real, LIMITS.workspaceFileBytes);
       this.#disk.retain(file.text);

@@ -40,22 +40,13 @@ export function loadInputs(disk: Disk, project: Project, request: InputRequest):
     scanSkillRoot(disk, root, options),
   );
   if (hermetic) return { workspace, roots };
+  const wanted = (kind: 'bins' | 'env'): string[] => roots.flatMap((root) => root.wanted[kind]);
   return {
     workspace,
     roots,
     host: host ? undefined : loadHost(disk, dir, project.paths.repoRoot),
-    programs: host?.bins
-      ? undefined
-      : findPrograms(
-          disk,
-          roots.flatMap(({ wanted }) => wanted.bins),
-        ),
-    variables: host?.env
-      ? undefined
-      : findVariables(
-          disk,
-          roots.flatMap(({ wanted }) => wanted.env),
-        ),
+    programs: host?.bins ? undefined : findPrograms(disk, wanted('bins')),
+    variables: host?.env ? undefined : findVariables(disk, wanted('env')),
   };
 }
 

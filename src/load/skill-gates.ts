@@ -1,4 +1,4 @@
-import { isTree } from '../data/tree.js';
+import { isTree, type Tree } from '../data/tree.js';
 import { readJson, Unparsed } from './skill-fields.js';
 
 /** What a skill asks of the host before it may be listed. */
@@ -28,6 +28,9 @@ export class UnreadableGate extends Error {
   }
 }
 
+/** A gate whose key YAML has run together with its value, a JSON5 comment or curly quotes. */
+export class GarbledGate extends UnreadableGate {}
+
 const NAMESPACES = ['openclaw', 'clawdbot', 'clawdis', 'moltbot'];
 const NAMES_A_NAMESPACE = new RegExp(`(${NAMESPACES.join('|')})\\W{0,3}[:={]`, 'i');
 const NONE: readonly string[] = [];
@@ -49,59 +52,78 @@ export function entryOf(group: unknown, key: string): unknown {
   return typed === undefined ? undefined : (group[typed] ?? undefined);
 }
 
-/** Throws an `UnreadableGate`. */
-export function readGates(frontMatter: unknown): Gates {
-  const ours = readNamespace(entryOf(frontMatter, 'metadata'));
-  const requires = asGroup(entryOf(ours, 'requires'), 'metadata.requires');
-  const required = (key: string): readonly string[] => asList(entryOf(requires, key), `metadata.requires.${key}`);
-  const text = (key: string): string | undefined => {
-    const value = entryOf(ours, key);
-    return typeof value === 'string' ? value : undefined;
-  };
-  return {
-    always: entryOf(ours, 'always') === true,
-    os: asList(entryOf(ours, 'os'), 'metadata.os').map((name) => name.toLowerCase()),
-    bins: required('bins'),
-    anyBins: required('anyBins'),
-    env: required('env'),
-    config: required('config'),
-    primaryEnv: text('primaryEnv'),
-    skillKey: text('skillKey'),
-    hidden: asSwitch(entryOf(frontMatter, 'disable-model-invocation'), 'disable-model-invocation'),
-  };
+export function readGates(frontMatter: Tree, metadata = entryOf(frontMatter, 'metadata')): Gates | UnreadableGate {
+  try {
+    const ours = readNamespace(metadata, frontMatter);
+    const requires = asGroup(gateOf(ours, 'requires'), 'metadata.requires');
+    const required = (key: string): readonly string[] => asList(gateOf(requires, key), `metadata.requires.${key}`);
+    const text = (key: string): string | undefined => {
+      const value = gateOf(ours, key);
+      return typeof value === 'string' ? value : undefined;
+    };
+    return {
+      always: gateOf(ours, 'always') === true,
+      os: asList(gateOf(ours, 'os'), 'metadata.os').map((name) => name.toLowerCase()),
+      bins: required('bins'),
+      anyBins: required('anyBins'),
+      env: required('env'),
+      config: required('config'),
+      primaryEnv: text('primaryEnv'),
+      skillKey: text('skillKey'),
+      hidden: asSwitch(entryOf(frontMatter, 'disable-model-invocation'), 'disable-model-invocation'),
+    };
+  } catch (thrown) {
+    if (thrown instanceof UnreadableGate) return thrown;
+    throw thrown;
+  }
 }
 
-function readNamespace(written: unknown): unknown {
-  const metadata = typeof written === 'string' ? readJson(written, Number.NaN) : written;
-  if (metadata instanceof Unparsed || Array.isArray(metadata)) {
-    // Broken metadata that names none of our namespaces has no gates to lose.
-    const text =
-      metadata instanceof Unparsed
-        ? metadata.text
-        : `${metadata.flatMap((item) => (isTree(item) ? Object.keys(item) : [])).join(':')}:`;
-    if (NAMES_A_NAMESPACE.test(text)) throw new UnreadableGate('metadata', metadata);
-    return undefined;
-  }
-  const found = NAMESPACES.map((name) => entryOf(metadata, name)).find((value) => value !== undefined);
-  return asGroup(found, 'metadata');
+function gateOf(group: unknown, key: string): unknown {
+  const value = entryOf(group, key);
+  if (value !== undefined || !isTree(group)) return value;
+  const isGarbled = (typed: string): boolean =>
+    typed.includes(key) && (/^(\/[/*]|[“”‘’])/.test(typed) || (typed.startsWith(`${key}:`) && group[typed] === null));
+  if (Object.keys(group).some(isGarbled)) throw new GarbledGate('metadata', group);
+  return undefined;
+}
+
+function readNamespace(written: unknown, frontMatter: Tree): unknown {
+  const metadata = typeof written === 'string' ? readJson(written) : written;
+  const namespaceIn = (group: unknown): unknown =>
+    NAMESPACES.reduce<unknown>((found, name) => found ?? gateOf(group, name), undefined);
+  if (isTree(metadata) && !(metadata instanceof Unparsed)) return asGroup(namespaceIn(metadata), 'metadata');
+  // Broken metadata that names none of our namespaces has no gates to lose.
+  const isOurs = Array.isArray(metadata)
+    ? [...new Set(metadata)].some((item) => namespaceIn(item) !== undefined)
+    : metadata instanceof Unparsed && NAMES_A_NAMESPACE.test(metadata.text);
+  // Without its indentation, what belongs under `metadata` stands beside it.
+  const isBeside = 'metadata' in frontMatter && NAMESPACES.some((name) => name in frontMatter);
+  if (isOurs || isBeside) throw new UnreadableGate('metadata', metadata);
+  return undefined;
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === undefined || value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
 }
 
 function asGroup(written: unknown, path: string): unknown {
-  const value = typeof written === 'string' ? readJson(written, Number.NaN) : written;
-  if (value === undefined || (Array.isArray(value) && value.length === 0)) return undefined;
+  if (isEmpty(written)) return undefined;
+  const value = typeof written === 'string' ? readJson(written) : written;
   if (!isTree(value) || value instanceof Unparsed) throw new UnreadableGate(path, value);
   return value;
 }
 
 function asList(value: unknown, path: string): readonly string[] {
-  if (value === undefined) return NONE;
+  if (isEmpty(value)) return NONE;
   const items: unknown = typeof value === 'string' ? value.split(',') : value;
   if (!Array.isArray(items) || items.some((item) => typeof item === 'object')) throw new UnreadableGate(path, value);
-  return items.map((item) => String(item).trim()).filter(Boolean);
+  // Each once, since aliases can repeat a long item many times.
+  return [...new Set(items)].map((item) => String(item).trim()).filter(Boolean);
 }
 
 function asSwitch(value: unknown, path: string): boolean {
-  const word = typeof value === 'object' ? '' : String(value ?? false).trim();
+  if (isEmpty(value)) return false;
+  const word = typeof value === 'object' ? '' : String(value).trim();
   if (!/^(true|1|yes|on|false|0|no|off)$/i.test(word)) throw new UnreadableGate(path, value);
   return /^(true|1|yes|on)$/i.test(word);
 }

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
 import { isInside } from '../base/paths.js';
-import type { Disk } from './disk.js';
+import type { Disk, Unreadable } from './disk.js';
+import { DANGLING, UNLISTABLE } from './folder.js';
 import { readJsonField } from './packages.js';
 import { parseSkillFile, type SkillFile } from './skill-file.js';
 import { NO_GATES } from './skill-gates.js';
@@ -42,7 +43,14 @@ interface Spot {
 const SKILL_FILE = 'SKILL.md';
 const DEEP = 6;
 const SHALLOW = 2;
-const ALLOW_LINK = 'Add the folder that it leads to under skills.load.allowSymlinkTargets or prompt.allowRoots.';
+const OUT_OF_BOUNDS: Unreadable = {
+  cause: 'it is a link that leads outside its root',
+  hint: 'Add the folder that it leads to under skills.load.allowSymlinkTargets.',
+};
+const TOO_MANY_FOLDERS: Unreadable = {
+  cause: `it holds more than the limit of ${LIMITS.foldersPerScan} folders`,
+  hint: 'Move what is not a skill out of it.',
+};
 
 export function scanSkillRoot(disk: Disk, root: SkillRoot, options: ScanOptions): ScannedRoot {
   return disk.memo(JSON.stringify(['skills', root, options]), () => {
@@ -72,13 +80,12 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
   const seen = new Set<string>();
   let folders = 0;
 
-  const refuse = (dir: string, cause: string, hint: string): undefined =>
-    void found.push(() => refused(dir, dir, cause, hint));
+  const refuse = (dir: string, problem: Unreadable): undefined => void found.push(() => refused(dir, dir, problem));
 
   const visit = (spot: Spot, levelsLeft: number): undefined => {
     if (seen.has(spot.real) || folders > LIMITS.foldersPerScan) return;
     seen.add(spot.real);
-    if (!mayRead(spot.real)) return refuse(spot.dir, 'it is a link that leads outside its root', ALLOW_LINK);
+    if (!mayRead(spot.real)) return refuse(spot.dir, OUT_OF_BOUNDS);
     const isRoot = spot.real === realRoot;
     const name = findSkillFile(disk, spot.real);
     if (name !== undefined) found.push(() => loadSkill(disk, spot, name, options, mayRead));
@@ -86,7 +93,7 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
     if ((name !== undefined && !isRoot) || levelsLeft === 0) return;
 
     const entries = disk.list(spot.real);
-    if (!entries) return refuse(spot.dir, 'the folder cannot be read', 'Check its permissions.');
+    if (!entries) return refuse(spot.dir, UNLISTABLE);
     const children = [...entries].filter(
       ([entry, kind]) => (kind === 'folder' || kind === 'link') && !isSkipped(entry),
     );
@@ -95,7 +102,7 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
       const dir = spot.dir + path.sep + entry;
       const real = kind === 'link' ? disk.realPath(spot.real + path.sep + entry) : spot.real + path.sep + entry;
       const levels = isRoot && entry === 'skills' ? DEEP : levelsLeft - 1;
-      if (real === undefined) refuse(dir, 'it is a link that leads nowhere', 'Mend or remove the link.');
+      if (real === undefined) refuse(dir, DANGLING);
       else if (kind === 'folder') visit({ dir, real }, levels);
       // A link to a folder above would only lead back here.
       else if (disk.stat(real)?.isDirectory() && !isInside(real, spot.real))
@@ -104,15 +111,7 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
   };
   visit({ dir: start, real: realRoot }, root.tier === 'extra' && path.basename(root.dir) !== 'skills' ? SHALLOW : DEEP);
 
-  if (folders <= LIMITS.foldersPerScan) return found.map((load) => load());
-  return [
-    refused(
-      start,
-      start,
-      `it holds more than the limit of ${LIMITS.foldersPerScan} folders`,
-      'Move what is not a skill out of it.',
-    ),
-  ];
+  return folders > LIMITS.foldersPerScan ? [refused(start, start, TOO_MANY_FOLDERS)] : found.map((load) => load());
 }
 
 function isSkipped(name: string): boolean {
@@ -145,8 +144,9 @@ function loadSkill(
   const read = (realFile: string, stats: Stats | undefined): FoundSkill => {
     const { text, id, problem } = disk.readText(realFile, options.maxFileBytes, stats);
     if (problem) {
-      const isLarge = stats !== undefined && stats.size > options.maxFileBytes;
-      return refused(file, dir, problem.cause + (isLarge ? ' (skills.limits.maxSkillFileBytes)' : ''), problem.hint);
+      const isLarge = stats?.isFile() && stats.size > options.maxFileBytes;
+      const hint = isLarge ? 'Shorten it, or raise skills.limits.maxSkillFileBytes.' : problem.hint;
+      return refused(file, dir, { ...problem, hint });
     }
     const skill = parseSkillFile(file, text, path.basename(dir));
     const origin = path.join(real, '.openclaw', 'source-origin.json');
@@ -171,13 +171,11 @@ function loadSkill(
   });
   if (regular) return regular;
   const target = disk.realPath(placed);
-  if (target === undefined) return refused(file, dir, 'it is a link that leads nowhere', 'Mend or remove the link.');
-  return mayRead(target)
-    ? read(target, disk.stat(target))
-    : refused(file, dir, 'it is a link that leads outside its root', ALLOW_LINK);
+  if (target === undefined) return refused(file, dir, DANGLING);
+  return mayRead(target) ? read(target, disk.stat(target)) : refused(file, dir, OUT_OF_BOUNDS);
 }
 
-function refused(file: string, dir: string, cause: string, hint: string): FoundSkill {
+function refused(file: string, dir: string, { cause, hint }: Unreadable): FoundSkill {
   const name = path.basename(dir);
   const diagnostic = warning('skill-unreadable', `${name} is left out: ${cause}.`, { file, hint });
   return {

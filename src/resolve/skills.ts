@@ -35,6 +35,12 @@ export interface SkillChoice {
   readonly others: readonly SkillReport[];
 }
 
+/** The strongest eligible skill of its name. */
+interface Winner extends Pick<Skill, 'rank' | 'path'> {
+  readonly found: FoundSkill;
+  readonly root: SkillRoot;
+}
+
 const ON_UNLESS_SET = ['browser.enabled', 'browser.evaluateEnabled'];
 
 /** Checks each skill's gates, then lets the strongest eligible skill of each name win. */
@@ -45,32 +51,37 @@ export function chooseSkills(
   privateIds: ReadonlySet<string | undefined>,
   run: Run,
 ): SkillChoice {
-  const winners = new Map<string, Skill>();
+  const winners = new Map<string, Winner>();
   const others: SkillReport[] = [];
   const allowed = run.settings.skills.allow && new Set(run.settings.skills.allow);
+  const notPrivate = whyNotPrivate(run);
   for (const [rank, { root, skills }] of [...roots.entries()].reverse()) {
     for (const found of skills.toReversed()) {
-      const { name, description, version } = found;
       const file = shownPath(run, found.file);
+      const isWithheld = notPrivate !== undefined && privateIds.has(found.id);
+      // Even the name that a private file gives itself is private.
+      const name = isWithheld ? folderName(file) : found.name;
       const leaveOut = (status: SkillReport['status'], reason: string): number =>
         others.push({ name, path: file, status, reason });
-      const unmet = found.invalid ? undefined : whyIneligible(found, root, config, platform, allowed);
+      const unmet = whyIneligible(found, root, config, platform, allowed);
       const winner = winners.get(name);
-      if (privateIds.has(found.id) && whyNotPrivate(run)) {
-        others.push({
-          name: path.basename(path.dirname(file)),
-          path: file,
-          status: 'omitted',
-          reason: `It is a private file, and ${whyNotPrivate(run)}.`,
-        });
-      } else if (found.invalid) leaveOut('invalid', found.invalid);
+      if (isWithheld) leaveOut('omitted', `It is a private file, and ${notPrivate}.`);
+      else if (found.invalid) leaveOut('invalid', found.invalid);
       else if (unmet) leaveOut('ineligible', unmet);
-      else if (winner)
-        leaveOut('shadowed', `${winner.path} has the same name and is stronger. Rename one to list both.`);
-      else winners.set(name, { name, description, version, rank, path: file, ...locate(found, root, run) });
+      else if (!winner) winners.set(name, { found, root, rank, path: file });
+      else leaveOut('shadowed', `${winner.path} has the same name and is stronger. Rename one to list both.`);
     }
   }
-  return { eligible: [...winners.values()].sort((a, b) => byCodePoint(a.name, b.name)), others };
+  const copies = new Map<string, number>();
+  const eligible = [...winners.values()]
+    .sort((a, b) => byCodePoint(a.found.name, b.found.name))
+    .map((winner): Skill => {
+      const { name, description, version } = winner.found;
+      const [location, root] = locate(winner, run, copies);
+      const place = { location: oneLine(location), root: oneLine(root), path: winner.path };
+      return { name, description, version, rank: winner.rank, ...place };
+    });
+  return { eligible, others };
 }
 
 /** Why a run gets no skills at all, if so. */
@@ -130,22 +141,26 @@ function isOn(value: unknown): boolean {
   return typeof value === 'string' ? value.trim() !== '' : Boolean(value);
 }
 
-function locate({ file }: FoundSkill, { dir }: SkillRoot, run: Run): Pick<Skill, 'location' | 'root'> {
-  const { sandbox } = run.session;
-  const at = (location: string, root: string): Pick<Skill, 'location' | 'root'> => ({
-    location: oneLine(location),
-    root: oneLine(root),
-  });
-  if (!sandbox) return at(shownPath(run, file), shownPath(run, dir));
-  const { workspace } = run;
-  if (sandbox.access === 'rw' && workspace !== undefined && isInside(workspace, dir)) {
+function folderName(file: string): string {
+  return path.basename(path.dirname(file));
+}
+
+/** Where the model finds a skill's file, and its root. `copies` counts the folder names taken in the sandbox. */
+function locate({ found, root, path: shown }: Winner, run: Run, copies: Map<string, number>): [string, string] {
+  const { workspace, session } = run;
+  const { sandbox } = session;
+  if (!sandbox) return [shown, shownPath(run, root.dir)];
+  const isMounted = sandbox.access === 'rw';
+  if (isMounted && workspace !== undefined && isInside(workspace, root.dir)) {
     const mounted = (hostPath: string): string => path.posix.join(sandbox.workdir, relativePath(workspace, hostPath));
-    return at(mounted(file), mounted(dir));
+    return [mounted(found.file), mounted(root.dir)];
   }
-  // Skills that the sandbox cannot reach are copied into it, side by side.
-  const mirror = path.posix.join(
-    sandbox.workdir,
-    sandbox.access === 'rw' ? '.openclaw/sandbox-skills/skills' : 'skills',
-  );
-  return at(`${mirror}/${path.basename(path.dirname(file))}/${path.basename(file)}`, mirror);
+  // Skills that the sandbox cannot reach are copied into it side by side, and numbered if their folders share a name.
+  const mirror = path.posix.join(sandbox.workdir, isMounted ? '.openclaw/sandbox-skills/skills' : 'skills');
+  const base = folderName(found.file);
+  let folder = base;
+  let count = copies.get(base) ?? 1;
+  while (copies.has(folder)) folder = `${base}-${++count}`;
+  copies.set(folder, 1).set(base, count);
+  return [`${mirror}/${folder}/${path.basename(found.file)}`, mirror];
 }
