@@ -59,5 +59,7 @@ export function fileTable(configured: readonly FileEntry[] = []): FileTable {
     }
     return rule;
   };
-  return { patterns: [...new Set(entries.map(({ pattern }) => pattern))], ruleFor, key: JSON.stringify(configured) };
+  const folded = entries.map(({ pattern }) => pattern.toLowerCase());
+  const firsts = entries.filter(({ pattern }, index) => folded.indexOf(pattern.toLowerCase()) === index);
+  return { patterns: firsts.map(({ pattern }) => pattern), ruleFor, key: JSON.stringify(configured) };
 }

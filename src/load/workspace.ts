@@ -70,7 +70,7 @@ export function loadWorkspace(disk: Disk, dir: string, project: Reading): Worksp
     const privateIds = new Set<string | undefined>();
     const read = (located: Located): WorkspaceFile => {
       const rule = project.table.ruleFor(located.path);
-      if (rule.private) privateIds.add(folder.identity(located));
+      if (leadsToPrivate(located, folder, project)) privateIds.add(folder.identity(located));
       return { path: located.path, rule, ...(rule.enabled ? folder.read(located) : { text: '' }) };
     };
 
@@ -92,14 +92,24 @@ export function loadWorkspace(disk: Disk, dir: string, project: Reading): Worksp
       }
     }
 
+    for (const [file, { cause, hint }] of folder.unsearched) {
+      diagnostics.push(warning('folder-unreadable', `No file in this folder is read: ${cause}.`, { file, hint }));
+    }
+
     const memory = folder.locate('memory');
     for (const note of (memory && folder.filesUnder(memory)) ?? []) {
       if (project.table.ruleFor(note.path).private) privateIds.add(folder.identity(note));
     }
     privateIds.delete(undefined);
+    disk.retain([...privateIds].join());
     const exists = real !== undefined && (disk.stat(real)?.isDirectory() ?? false);
     return { exists, files: [...files.values()], privateIds, setupCompleted: isSetUp(disk, folder), diagnostics };
   });
+}
+
+/** Private by its own name, or by that of the file behind its links, which no scan need have come across. */
+function leadsToPrivate(located: Located, folder: Folder, { table }: Reading): boolean {
+  return [located.path, folder.realName(located)].some((name) => table.ruleFor(name).private);
 }
 
 function tooManyFolders(pattern: string, dir: string): Diagnostic {
@@ -123,7 +133,9 @@ export function loadNamedFile(disk: Disk, dir: string | undefined, project: Read
   if (dir === undefined) return named;
   return inWorkspace(disk, dir, project, ['named', name], (folder) => {
     const located = folder.locate(name);
-    return located ? { ...named, ...folder.read(located), id: folder.identity(located) } : named;
+    if (!located) return named;
+    const rule = { ...named.rule, private: leadsToPrivate(located, folder, project) };
+    return { path: name, rule, ...folder.read(located), id: folder.identity(located) };
   });
 }
 

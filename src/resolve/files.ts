@@ -29,6 +29,8 @@ export interface SessionFile extends Candidate {
   readonly group: Group;
   /** Codex is told where it is, instead of what it says. */
   readonly isPointedTo?: boolean;
+  /** Earlier names of the same dynamic file. A turn that gets one of them does not get this one. */
+  readonly otherNames?: readonly SessionFile[];
 }
 
 const omitted = (reason: string): LeftOut => ({ status: 'omitted', reason });
@@ -146,16 +148,22 @@ export function chooseFiles(
 }
 
 function dropRepeats(files: readonly SessionFile[], run: Run, diagnostics: Diagnostic[]): SessionFile[] {
-  const firsts = new Map<string, SessionFile>();
+  const names = new Map<string, SessionFile[]>();
   const keyOf = (file: SessionFile): string => file.id ?? file.path;
   // A file that every turn gets is the better name to keep.
   for (const file of files.toSorted((a, b) => Number(a.group === 'dynamic') - Number(b.group === 'dynamic'))) {
-    if (!file.leftOut && !file.twinOf && !firsts.has(keyOf(file))) firsts.set(keyOf(file), file);
+    if (file.leftOut || file.twinOf) continue;
+    const known = names.get(keyOf(file)) ?? [];
+    names.set(keyOf(file), known);
+    known.push(file);
   }
   return files.map((file) => {
-    const first = firsts.get(keyOf(file));
+    const known = names.get(keyOf(file)) ?? [];
+    const [first] = known;
     if (file.leftOut || first === file) return file;
-    if (first) return { ...file, leftOut: omitted(`It is the same file as ${first.path}, which is injected once.`) };
+    const dependsOnTurn = first?.group === 'dynamic' && (first.rule.channels || first.role === 'HEARTBEAT');
+    if (dependsOnTurn && !file.twinOf) return { ...file, otherNames: known.slice(0, known.indexOf(file)) };
+    if (first) return { ...file, leftOut: omitted(sameFileAs(first)) };
     const reason = `${file.twinOf} is read in its place: their names differ only in letter case.`;
     const hint = 'Merge the two files, or rename this one and list it in prompt.files.';
     diagnostics.push(
@@ -165,9 +173,16 @@ function dropRepeats(files: readonly SessionFile[], run: Run, diagnostics: Diagn
   });
 }
 
+function sameFileAs(other: SessionFile): string {
+  return `It is the same file as ${other.path}, which is injected once.`;
+}
+
 /** Why this turn does not get a dynamic file, if so. */
-export function whyNotThisTurn({ role, rule }: SessionFile, turn: TurnView, run: Run): string | undefined {
+export function whyNotThisTurn(file: SessionFile, turn: TurnView, run: Run): string | undefined {
+  const { role, rule, otherNames } = file;
   if (role === 'HEARTBEAT' && !run.settings.heartbeat.enabled && turn.trigger !== 'heartbeat') return NO_GUIDANCE;
   const isListed = rule.channels?.some((channel) => channel.toLowerCase() === turn.channel) ?? true;
-  return isListed ? undefined : 'turn.channel is none of its channels in prompt.files.';
+  if (!isListed) return 'turn.channel is none of its channels in prompt.files.';
+  const sent = otherNames?.find((other) => !whyNotThisTurn(other, turn, run));
+  return sent && sameFileAs(sent);
 }
