@@ -1,6 +1,7 @@
 import { lineAt, lineStart } from '../base/text.js';
 import { boundaryAfter, boundaryBefore, shorten } from './graphemes.js';
-import { type Outline, openFence, outlineOf } from './outline.js';
+import { FENCE_START, type Outline, openFence, outlineOf } from './outline.js';
+import { largestThatFits } from './search.js';
 
 /** What a marker may say of the text that it stands for. */
 export interface Gap {
@@ -21,94 +22,130 @@ export interface CutOptions {
   readonly tail: number;
 }
 
+/** What stays the same while the ends of one cut are sought. */
+interface Job extends CutOptions {
+  readonly text: string;
+  readonly share: number;
+  readonly outline: Outline;
+  readonly lastLine: number;
+  /** The marker gives lines and headings. */
+  readonly isDetailed: boolean;
+}
+
+/** The text before `headEnd` and from `tailStart` on is kept. */
+interface Ends {
+  readonly headEnd: number;
+  readonly tailStart: number;
+}
+
+type Attempt = Cut & Ends;
+
 const LEAST_USE = 0.9;
 const LINE_END_SLACK = 0.08;
 const WORD_END_SLACK = 0.03;
 const HEADINGS_SHARE = 0.06;
 const MOST_HEADING_CHARS = 600;
 const MOST_TITLE_CHARS = 60;
+const MOST_FENCE_CHARS = 16;
+const NO_DETAIL: Gap = { headings: [], moreHeadings: 0 };
 
 /**
  * Cuts a text that is longer than `share`. The rules, strongest first: stay within the share; split no grapheme;
  * carry a marker; close and reopen code fences; use 90% of the share; fall on a line end.
  */
 export function cut(text: string, share: number, options: CutOptions): Cut {
-  const outline = outlineOf(text);
   const lastLine = lineAt(text, text.length);
-  const lostBetween = (headEnd: number, tailStart: number): Cut['lost'] => {
-    const tail = text.slice(tailStart - 1);
-    const to = lastLine - lineAt(tail, tail.length) + 1;
-    return { from: Math.min(to, lineAt(text, headEnd + 1)), to };
-  };
-
-  const assemble = (headEnd: number, tailStart: number, isDetailed: boolean): Cut => {
-    const lost = lostBetween(headEnd, tailStart);
-    const gap = isDetailed ? { lines: lost, ...headingsBetween(outline, headEnd, tailStart, share) } : NO_DETAIL;
-    const reopened = outline.fences.find(({ start, end }) => start < tailStart && tailStart < end);
-    const tail = tailStart < text.length ? (reopened ? `${reopened.opener}\n` : '') + text.slice(tailStart) : '';
-    const parts = [closeFence(text.slice(0, headEnd)), options.marker(gap), closeFence(tail)];
-    return { text: parts.filter(Boolean).join('\n'), lost };
-  };
-
-  /** Gives up room until the whole fits. With `fixedTail`, only the head gives way. */
-  const fit = (isDetailed: boolean, fixedTail?: number): (Cut & { readonly tailStart: number }) | undefined => {
-    for (let room = share; ; ) {
-      const headRoom = fixedTail === undefined ? Math.floor(room * (1 - options.tail)) : room - text.length + fixedTail;
-      if (headRoom < 0) return undefined;
-      const headEnd = headEndFor(text, headRoom, share);
-      const tailStart = fixedTail ?? (options.tail > 0 ? tailStartFor(text, room - headEnd, share) : text.length);
-      const result = assemble(headEnd, tailStart, isDetailed);
-      if (result.text.length <= share) return { ...result, tailStart };
-      if (room === 0) return undefined;
-      room = Math.max(0, headEnd + text.length - tailStart - (result.text.length - share));
-    }
-  };
-
-  /** Moves the tail to the start of a line, on either side, if the parts stay in proportion and the share is used. */
-  const fitToLines = (isDetailed: boolean): Cut | undefined => {
-    const rough = fit(isDetailed);
-    if (!rough) return undefined;
-    const slack = (text.length - rough.tailStart) / 2;
-    const moved = [nextLineStart(text, rough.tailStart), lineStart(text, rough.tailStart)]
-      .filter(
-        (start) =>
-          start !== rough.tailStart && Math.abs(start - rough.tailStart) <= slack && text[rough.tailStart - 1] !== '\n',
-      )
-      .map((start) => fit(isDetailed, start));
-    return moved.find((one) => one && one.text.length >= share * LEAST_USE) ?? rough;
-  };
-
+  const detailed: Job = { ...options, text, share, outline: outlineOf(text), lastLine, isDetailed: true };
   // Detail in the marker must not crowd out the text.
-  const hasRoomForDetail = assemble(0, text.length, true).text.length <= share / 2;
-  const marked = (hasRoomForDetail ? fitToLines(true) : undefined) ?? fitToLines(false);
-  if (marked) return marked;
+  const hasRoomForDetail = assemble(detailed, { headEnd: 0, tailStart: text.length }).text.length <= share / 2;
+  const preferred = hasRoomForDetail ? neatest(detailed) : undefined;
+  const marked = usesShare(preferred, share) ? preferred : neatest({ ...detailed, isDetailed: false });
+  if (marked) return { text: marked.text, lost: marked.lost };
   const head = text.slice(0, boundaryBefore(text, share));
   const bare = head.slice(0, openFence(head)?.start);
-  return { text: bare, lost: lostBetween(bare.length, text.length) };
+  return { text: bare, lost: lostLines(detailed, { headEnd: bare.length, tailStart: text.length }) };
 }
 
-const NO_DETAIL: Gap = { headings: [], moreHeadings: 0 };
+function usesShare(attempt: Cut | undefined, share: number): boolean {
+  return attempt !== undefined && attempt.text.length >= share * LEAST_USE;
+}
 
-function headEndFor(text: string, room: number, share: number): number {
+/** Of the cuts that use the share: between lines, else between words, else wherever it must be. */
+function neatest(job: Job): Attempt | undefined {
+  const { text, share } = job;
+  const byWords = shrinkToFit(job, (room) => endsFor(job, room, share));
+  if (!byWords) return undefined;
+  const { tailStart } = byWords;
+  // The tail may move to the start of a line on either side, while the parts stay in proportion.
+  const byLines = (text[tailStart - 1] === '\n' ? [] : [nextLineStart(text, tailStart), lineStart(text, tailStart)])
+    .filter((start) => Math.abs(start - tailStart) <= (text.length - tailStart) / 2)
+    .map((start) =>
+      shrinkToFit(job, (room) => ({
+        headEnd: headEndFor(text, room - (text.length - start), share),
+        tailStart: start,
+      })),
+    );
+  return [...byLines, byWords].find((one) => usesShare(one, share)) ?? fullest(job, byWords);
+}
+
+/** Gives up room for text until the marker and the fences fit too. */
+function shrinkToFit(job: Job, endsWithin: (room: number) => Ends): Attempt | undefined {
+  for (let room = job.share; ; ) {
+    const attempt = assemble(job, endsWithin(room));
+    const excess = attempt.text.length - job.share;
+    if (excess <= 0) return attempt;
+    if (room === 0) return undefined;
+    room = Math.max(0, Math.min(room, attempt.headEnd + job.text.length - attempt.tailStart) - excess);
+  }
+}
+
+function fullest(job: Job, known: Attempt): Attempt {
+  const within = (room: number): Attempt => assemble(job, endsFor(job, room, 0));
+  const found = within(largestThatFits(0, job.share, (room) => within(room).text.length <= job.share));
+  return found.text.length > known.text.length && found.text.length <= job.share ? found : known;
+}
+
+function assemble(job: Job, ends: Ends): Attempt {
+  const { text, outline, share } = job;
+  const { headEnd, tailStart } = ends;
+  const lost = lostLines(job, ends);
+  const gap = job.isDetailed ? { lines: lost, ...headingsBetween(outline, headEnd, tailStart, share) } : NO_DETAIL;
+  const reopened = outline.fences.find(({ start, end }) => start < tailStart && tailStart < end);
+  const tail = tailStart < text.length ? (reopened ? `${reopened.opener}\n` : '') + text.slice(tailStart) : '';
+  const parts = [closeFence(text.slice(0, headEnd)), job.marker(gap), closeFence(tail)];
+  return { ...ends, text: parts.filter(Boolean).join('\n'), lost };
+}
+
+function lostLines({ text, lastLine }: Job, { headEnd, tailStart }: Ends): Cut['lost'] {
+  const tail = text.slice(tailStart - 1);
+  const to = lastLine - lineAt(tail, tail.length) + 1;
+  return { from: Math.min(to, lineAt(text, headEnd + 1)), to };
+}
+
+/** Each end may give up a small part of `spare`, to fall between lines or words. */
+function endsFor({ text, tail }: Job, room: number, spare: number): Ends {
+  const headEnd = headEndFor(text, Math.floor(room * (1 - tail)), spare);
+  return { headEnd, tailStart: tail > 0 ? tailStartFor(text, room - headEnd, spare) : text.length };
+}
+
+function headEndFor(text: string, room: number, spare: number): number {
+  if (room <= 0) return 0;
   const lineEnd = text.lastIndexOf('\n', room);
-  if (lineEnd > 0 && room - lineEnd <= share * LINE_END_SLACK) return lineEnd;
+  if (lineEnd > 0 && room - lineEnd <= spare * LINE_END_SLACK) return lineEnd;
   const wordEnd = text.lastIndexOf(' ', room);
-  return boundaryBefore(text, wordEnd > 0 && room - wordEnd <= share * WORD_END_SLACK ? wordEnd : room);
+  return boundaryBefore(text, wordEnd > 0 && room - wordEnd <= spare * WORD_END_SLACK ? wordEnd : room);
 }
 
-function tailStartFor(text: string, room: number, share: number): number {
+function tailStartFor(text: string, room: number, spare: number): number {
   const earliest = text.length - room;
-  const toWord = text.slice(earliest - 1, earliest + share * WORD_END_SLACK).search(/\s/);
-  let start = boundaryAfter(text, earliest + Math.max(0, toWord));
-  const startsLikeFence = /[ \t]*(`{3,}|~{3,})/y;
-  startsLikeFence.lastIndex = lineStart(text, start);
+  const toWord = text.slice(earliest - 1, earliest + spare * WORD_END_SLACK).search(/\s/);
+  const start = boundaryAfter(text, earliest + Math.max(0, toWord));
+  const rest = text.slice(start, nextLineStart(text, start + 1));
   // Half a fence line, or the rest of a line that happens to read as one, would turn code and prose inside out.
-  if (startsLikeFence.test(text) && text.indexOf('\n', start) - start < MOST_TITLE_CHARS)
-    return nextLineStart(text, start);
-  startsLikeFence.lastIndex = start;
-  if (text[start - 1] !== '\n' && startsLikeFence.test(text))
-    start = boundaryAfter(text, startsLikeFence.lastIndex - 2);
-  return start;
+  const line = text.slice(lineStart(text, start), start) + rest;
+  if (rest.length <= MOST_FENCE_CHARS && openFence(line)) return nextLineStart(text, start);
+  const lookalike = text[start - 1] === '\n' ? undefined : FENCE_START.exec(rest)?.[0];
+  return lookalike ? boundaryAfter(text, start + lookalike.length - 2) : start;
 }
 
 /** `offset` itself, if a line starts there. */

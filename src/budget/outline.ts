@@ -20,22 +20,31 @@ export interface Outline {
   readonly fences: readonly Fence[];
 }
 
-const LANDMARK = /(?<![^\n])(?:([ \t]*)(`{3,}|~{3,})|(#{1,6})[ \t])([^\n]*)/g;
+const FENCE = /([ \t]*)((?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})/.source;
+/** The margin, the bullet if any, and the run of marks that start a fence line. */
+export const FENCE_START = new RegExp(`^${FENCE}`);
+const LANDMARK = new RegExp(`(?<![^\\n])(?:${FENCE}|(#{1,6})[ \\t])([^\\n]*)`, 'g');
+/** A fence line that is indented further than this beyond the opening one is part of the code. */
+const MOST_EXTRA_INDENT = 3;
 
 export function outlineOf(text: string): Outline {
   const headings: Heading[] = [];
   const fences: Fence[] = [];
   let open: Fence | undefined;
-  for (const { 0: line, 1: indent, 2: run, 3: hashes, 4: rest = '', index } of text.matchAll(LANDMARK)) {
+  for (const match of text.matchAll(LANDMARK)) {
+    const [line, margin = '', bullet = '', run = '', hashes, rest = ''] = match;
     if (open) {
-      if (!run?.startsWith(open.closer.trim()) || rest.trim() !== '') continue;
-      open.end = index + line.length;
+      const opening = open.closer.trimStart();
+      const isAligned = margin.length <= open.closer.length - opening.length + MOST_EXTRA_INDENT;
+      if (bullet || !isAligned || !run.startsWith(opening) || rest.trim() !== '') continue;
+      open.end = match.index + line.length;
       open = undefined;
     } else if (hashes) {
-      headings.push({ offset: index, level: hashes.length, title: rest.trim().replace(/ #+$/, '') });
-    } else if (run && !(run.startsWith('`') && rest.includes('`'))) {
+      headings.push({ offset: match.index, level: hashes.length, title: rest.trim().replace(/ #+$/, '') });
+    } else if (!(run.startsWith('`') && rest.includes('`'))) {
       const language = /^[\w+#-]{1,20}(?=\s|$)/.exec(rest.trim())?.[0] ?? '';
-      open = { start: index, end: Infinity, opener: indent + run + language, closer: indent + run };
+      const closer = margin + ' '.repeat(bullet.length) + run;
+      open = { start: match.index, end: Infinity, opener: closer + language, closer };
       fences.push(open);
     }
   }
