@@ -7,13 +7,14 @@ import { cold, memory, start } from './parts/cold.mjs';
 import { commands } from './parts/commands.mjs';
 import { tokens } from './parts/tokens.mjs';
 import { render, warm } from './parts/warm.mjs';
+import { watch } from './parts/watching.mjs';
 import { findNode, versionOf } from './setup/node.mjs';
 import { findReleases } from './setup/releases.mjs';
 import { makeWorkspaces } from './setup/workspaces.mjs';
 import { comparisonHead, formatTable } from './tables.mjs';
 
 /** Each gives `rows` of the comparison, or a `text` of its own. */
-const PARTS = { cold, render, warm, memory, start, tokens, commands };
+const PARTS = { cold, render, warm, memory, start, tokens, watch, commands };
 
 const USAGE = `Usage: npm run bench -- [PART...] [--rounds N] [--no-compile-cache]
 Parts: ${Object.keys(PARTS).join(', ')}. Default: all.
