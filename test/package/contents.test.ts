@@ -22,6 +22,10 @@ describe.each(Object.entries(inject('apps')))('installed from %s, the package', 
     expect(filesUnder(path.join(installed, folder)).sort()).toEqual(filesUnder(path.join(ROOT, folder)).sort());
   });
 
+  test('holds the live page', () => {
+    expect(files).toEqual(expect.arrayContaining(['dist/page/index.html', 'dist/page/page.js']));
+  });
+
   test('holds no sources, tests, private declarations or files of an earlier build', () => {
     expect(files.filter((file) => /^(src|test|scripts)\/|\/stale\.|^dist\/.*\/cli\//.test(file))).toEqual([]);
   });

@@ -7,6 +7,8 @@ import { writeFiles } from '../support/files.mjs';
 import { AGENT, expectAgentPrompt, PRINT_PROMPT } from './agent.js';
 import { NODES, npm, run } from './shell.js';
 
+const CLI = 'node_modules/promptc/dist/cli.cjs';
+
 const PROGRAMS = {
   'app.mjs': `import { createCompiler } from 'promptc';${PRINT_PROMPT}`,
   'app.cjs': `const { createCompiler } = require('promptc');${PRINT_PROMPT}`,
@@ -25,7 +27,15 @@ describe.each(Object.entries(inject('apps')))('installed from %s', (_, app) => {
 
   describe.each(NODES)('on %s', (node) => {
     test('the command compiles', async () => {
-      await expectAgentPrompt(run(app, node, 'node_modules/promptc/dist/cli.cjs', ...compile).stdout);
+      await expectAgentPrompt(run(app, node, CLI, ...compile).stdout);
+    });
+
+    test('a new project passes its checks', () => {
+      const project = fs.mkdtempSync(path.join(app, 'project-'));
+      const promptc = (...args) => run(project, node, path.join(app, CLI), ...args).stdout;
+      for (const command of ['init', 'eject safety', 'check', 'snapshot gen', 'snapshot check'])
+        promptc(...command.split(' '));
+      expect(promptc('diff', 'scenarios/direct.yaml', 'scenarios/group.yaml')).toContain('MEMORY.md');
     });
 
     test.each(['app.mjs', 'app.cjs'])('the library loads from %s, and prints nothing', async (program) => {
