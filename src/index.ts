@@ -11,9 +11,10 @@ export {
   toOpenAIChat,
   toOpenClaw,
 } from './emit/providers.js';
-export type { ContextLimits, Settings, TurnView } from './generated/types.js';
+export type { Settings } from './generated/types.js';
 export { type Compiler, createCompiler, type Prepared } from './library/compiler.js';
 export {
+  type ContextLimits,
   type ExcerptOptions,
   type Excerpts,
   excerptMemory,
@@ -41,5 +42,6 @@ export type {
   PluginSession,
   PromptBuildEvent,
   PromptBuildResult,
+  TurnView,
 } from './plugin.js';
 export type { FileReport, Prompt, SectionReport, SkillReport } from './prompt.js';

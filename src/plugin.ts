@@ -1,7 +1,10 @@
-import type { Context, SessionView, TurnView } from './generated/types.js';
+import type * as Schema from './generated/types.js';
+
+/** A turn as plugins and templates see it, with its defaults and its local date filled in. */
+export type TurnView = Schema.TurnView;
 
 /** What a plugin knows of a session. It holds nothing of the turn, so a plugin cannot break the cache with it. */
-export interface PluginSession extends SessionView, Pick<Context, 'agent' | 'mode' | 'model' | 'vars'> {
+export interface PluginSession extends Schema.SessionView, Pick<Schema.Context, 'agent' | 'mode' | 'model' | 'vars'> {
   harness: 'default' | 'codex';
 }
 

@@ -2,10 +2,13 @@ import { fail } from '../base/diagnostics.js';
 import { fitToolResult, memoryLines, toolResultCap } from '../budget/excerpts.js';
 import { checkOptions } from '../data/options.js';
 import { merge } from '../data/tree.js';
-import type { ContextLimits } from '../generated/types.js';
+import type * as Schema from '../generated/types.js';
 import type { RenderTemplate } from '../template/catalog.js';
 import { inlineSources } from '../template/embedded.js';
 import { catalogOf, defaultCatalog, defaultSettings } from './built-in.js';
+
+/** The caps on what enters a conversation after the system prompt. */
+export type ContextLimits = Schema.ContextLimits;
 
 /** What stands in for a compiler's config and templates. */
 export interface ExcerptOptions {
