@@ -50,7 +50,8 @@ function files({ files: all, skills, skillsList }: PromptView): Child {
     ...all.filter((file) => file.injectedChars > 0).map((file) => row(file.path, file.injectedTokens, file.rawTokens)),
     ...(listed.length > 0 ? [row(`The list of ${counted(listed.length, 'skill')}`, skillsList.tokens)] : []),
   ];
-  return rows.length > 0 && panel('Files and skills', 'tokens', [el('ul', {}, rows)]);
+  const total = all.reduce((sum, { injectedTokens }) => sum + injectedTokens, skillsList.tokens);
+  return rows.length > 0 && panel('Files and skills', counted(total, 'token'), [el('ul', {}, rows)]);
 }
 
 /** The totals, and each file that nears its own cap. */

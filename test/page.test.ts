@@ -71,6 +71,16 @@ describe.skipIf(!executablePath)('the live page', () => {
     await text('#last-edit').toContain('The cache breaks in project-context');
   });
 
+  test('scrolls to an edit while the author is in another window', async () => {
+    const { page, text, edit } = await open();
+    await page.evaluate(() => {
+      document.hasFocus = () => false;
+    });
+    edit('workspace/AGENTS.md', 'Second rule.');
+    await text('mark').toContain('Second rule.');
+    expect((await page.locator('mark').boundingBox()).y).toBeLessThan(page.viewportSize().height);
+  });
+
   test('shows an error with its code frame above the last good prompt, and recovers', async () => {
     const { page, text, edit } = await open({ 'sections/tone.hbs': section('Be brief.') });
     edit('sections/tone.hbs', section('Be {{product.nmae}}.'));

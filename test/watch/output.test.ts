@@ -31,7 +31,7 @@ test.each([
 test('with --strict, a warning keeps the last good prompt', async () => {
   const watch = await watching(project(), ['--out', 'prompt.txt', '--strict']);
   watch.save({ 'workspace/AGENTS.md': 'A long rule.\n'.repeat(3000) });
-  await soon(watch.stderr).toMatch(/warning:[\s\S]*last good prompt/);
+  await soon(watch.stderr).toMatch(/--strict is set[\s\S]*warning:[\s\S]*last good prompt/);
   expect(watch.out()).not.toContain('A long rule.');
 });
 
@@ -72,6 +72,15 @@ test('a save that changes nothing leaves --out alone', async () => {
   watch.rename('workspace/.new', 'workspace/AGENTS.md');
   await soon(watch.stderr).toMatch(/AGENTS\.md.*prompt is the same/);
   expect(written()).toBe(before);
+});
+
+test('an edit to something that the run leaves out is reported with the reason', async () => {
+  const watch = await watching(project({ 'sections/': '' }), ['--out', 'prompt.txt', '--chat', 'group']);
+  watch.save({ 'workspace/MEMORY.md': 'A private note.' });
+  await soon(watch.stderr).toMatch(/MEMORY\.md.*is the same\.\n.*It is withheld\..*session\.chat is group/);
+  watch.save({ 'sections/jail.hbs': section('Stay in.', 'cache: stable\nwhen: [session.sandbox]') });
+  await soon(watch.stderr).toMatch(/jail\.hbs.*is the same\.\n.*It is omitted\..*session\.sandbox/);
+  expect(watch.stderr()).not.toContain('A private note.');
 });
 
 test('a pipe gets each prompt as compile prints it, and nothing else', async () => {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 
 export interface WatcherEvents {
-  /** An input may have changed. `files` are those known to have. */
+  /** An input may have changed. `files` are those known to have, and new neighbours that may prove to be inputs. */
   readonly onChange: (files: readonly string[]) => void;
   /** The system cannot send events, so changes are found by the sweep alone. */
   readonly onFault: (cause: unknown) => void;
@@ -33,7 +33,7 @@ export class Watcher {
     setInterval(() => this.#sweep(), SWEEP_MS);
   }
 
-  /** Follows these paths, and no others, from how they are now. */
+  /** Follows these paths, and no others. Whenever it starts on new folders, it reports a change once it listens. */
   async follow(paths: Iterable<string>): Promise<void> {
     this.#inputs = new Map([...paths].map((input) => [input, statOf(input)]));
     const folders = foldersOf(this.#inputs);
@@ -62,8 +62,8 @@ export class Watcher {
 
   #hear(event: string, folder: string, name: string): void {
     const file = path.join(folder, name);
-    if (this.#inputs.has(file)) this.#schedule(file);
-    else if (event === 'rename' && this.#inputs.has(folder) && !this.#events.isOutput(file)) this.#schedule();
+    const altersListing = event === 'rename' && this.#inputs.has(folder);
+    if (this.#inputs.has(file) || (altersListing && !this.#events.isOutput(file))) this.#schedule(file);
   }
 
   #sweep(): void {
@@ -87,8 +87,8 @@ export class Watcher {
 
   #announce(): void {
     const files = [...this.#changed];
-    // A file that is empty or gone is most likely in the middle of being saved.
-    if (!this.#isOverdue() && files.some((file) => !statOf(file)?.size)) {
+    // An input that is empty or gone is most likely in the middle of being saved.
+    if (!this.#isOverdue() && files.some((file) => this.#inputs.has(file) && !statOf(file)?.size)) {
       this.#wait();
       return;
     }

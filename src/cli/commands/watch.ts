@@ -39,22 +39,26 @@ export const run: Run<typeof WATCH_FLAGS> = async (flags) => {
 
   const refresh = oneAtATime(async () => {
     const files = [...saved];
+    const wereInputs = new Set(files.filter((file) => runs.inputs.has(file)));
     saved.clear();
     // A compile that fails stops reading early, so until one succeeds, the earlier inputs stay followed.
     if (!outcome.faults) runs.inputs.clear();
     outcome = await advance(outcome, compileAndWrite);
     await audience.compile(outcome);
     await watcher.follow(runs.inputs);
+    const causes = files.filter((file) => wereInputs.has(file) || runs.inputs.has(file));
     // Counting tokens is the slow part, so it comes last.
-    reporter.report(outcome, files, await counter());
+    reporter.report(outcome, causes, await counter());
     await audience.send();
   });
 
   const url = flags.serve ? await serve(port, audience, refresh) : undefined;
+  const greetOnce = once(() => greet(flags, destination, url));
   const watcher = new Watcher({
     onChange(files) {
       for (const file of files) saved.add(file);
-      void refresh();
+      // The first call comes when the folders are being watched.
+      void refresh().then(greetOnce);
     },
     onFault: warnOnceOfSlowness(),
     isOutput: (file) => destination.owns(file),
@@ -63,7 +67,6 @@ export const run: Run<typeof WATCH_FLAGS> = async (flags) => {
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
 
   await refresh();
-  greet(flags, destination, url);
   return 0;
 };
 
@@ -101,7 +104,8 @@ function greet({ out }: Flags, destination: Destination, url: string | undefined
       : `The live page is at ${paint('cyan', url)}`,
     out !== undefined && `Each new prompt is written to ${paint('bold', out)}.`,
     destination.isStdout && 'Each new prompt follows the last on stdout. --out FILE keeps only the latest.',
-    'Edit a section, the config or a workspace file. To edit a built-in section, copy it out: "promptc eject safety".',
+    'Edit a section, the config or a workspace file, and save.',
+    'To edit a built-in section, copy it out first: "promptc eject safety".',
     paint('dim', 'Watching. Ctrl-C stops.'),
   ];
   writeStyled(`\n${lines.filter(Boolean).join('\n')}\n`, process.stderr);

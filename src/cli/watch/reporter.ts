@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { type Changes, comparePrompts } from '../../authoring/changes.js';
 import { differInText, type Outcome } from '../../authoring/watch/outcome.js';
 import type { Diagnostic } from '../../base/diagnostics.js';
+import { toPosix } from '../../base/paths.js';
 import { plural } from '../../base/text.js';
 import type { CountTokens } from '../../base/tokens.js';
 import type { Prompt } from '../../prompt.js';
@@ -30,7 +32,7 @@ export class Reporter {
     if (outcome === last && saved.length === 0) return;
     const [first = '', ...rest] = outcome.faults
       ? this.#failure(outcome.faults, outcome)
-      : this.#success(last, outcome.good?.prompt as Prompt, countTokens);
+      : this.#success(last, outcome.good?.prompt as Prompt, saved, countTokens);
     const time = this.#paint('dim', new Date().toTimeString().slice(0, 8));
     const heading = [time, saved.length > 0 && this.#paint('bold', listOf(saved)), first].filter(Boolean).join('  ');
     writeStyled(`\n${[heading, ...rest].join('\n')}\n`, process.stderr);
@@ -38,19 +40,23 @@ export class Reporter {
 
   #failure(faults: readonly Diagnostic[], { good }: Outcome): string[] {
     const kept = good && this.#out !== undefined ? `${this.#out} keeps the last good prompt. ` : '';
+    const hasError = faults.some(({ severity }) => severity === 'error');
     return [
-      this.#paint('red', 'The prompt does not compile.'),
+      this.#paint('red', hasError ? 'The prompt does not compile.' : 'The prompt has warnings, and --strict is set.'),
       ...this.#format(faults),
       this.#paint('dim', `${kept}Mend it and save.`),
     ];
   }
 
-  #success(last: Outcome, prompt: Prompt, countTokens: CountTokens): string[] {
+  #success(last: Outcome, prompt: Prompt, saved: readonly string[], countTokens: CountTokens): string[] {
     const before = last.good?.prompt;
     const mended = last.faults ? `${this.#paint('green', 'Mended.')} ` : '';
     const known = new Set(this.#format(before?.diagnostics ?? []));
     const warnings = this.#format(prompt.diagnostics).filter((text) => !known.has(text));
-    if (before && !differInText(before, prompt)) return [`${mended}The prompt is the same.`, ...warnings];
+    if (before && !differInText(before, prompt)) {
+      const reasons = whyUnseen(saved, prompt).map((reason) => `  ${this.#paint('dim', reason)}`);
+      return [`${mended}The prompt is the same.`, ...reasons, ...warnings];
+    }
     const changes = before ? this.#changes(comparePrompts(before, prompt, countTokens)) : [];
     return [mended + sizeOf(prompt, before, countTokens), ...changes, ...warnings];
   }
@@ -99,6 +105,14 @@ function sizeOf(prompt: Prompt, before: Prompt | undefined, countTokens: CountTo
   const share = percent(stable / (stable + countTokens(prompt.dynamic) || 1));
   const warnings = prompt.diagnostics.length > 0 ? `, ${plural(prompt.diagnostics.length, 'warning')}` : '';
   return `${formatNumber(tokens)} tokens${gain}, ${formatNumber(prompt.text.length)} characters, ${share} stable${warnings}`;
+}
+
+/** An edit that changes nothing is most often one to something that this run cuts or leaves out. */
+function whyUnseen(saved: readonly string[], { sections, files, skills }: Prompt): string[] {
+  const wasSaved = (name: string): boolean => saved.some((file) => toPosix(file).endsWith(path.posix.join('/', name)));
+  return [...sections.map((section) => ({ ...section, path: section.source })), ...files, ...skills]
+    .filter((item) => item.reason !== undefined && wasSaved(item.path))
+    .map(({ status, reason }) => `It is ${status}. ${reason}`);
 }
 
 function listOf(files: readonly string[]): string {
