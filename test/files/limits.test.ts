@@ -28,12 +28,15 @@ test.each([
 
 test('a scan past 20,000 folders is refused, and privacy still holds', async () => {
   const workspace = folder({
+    'empty/': '',
     'memory/z.md': 'Canary.',
     'AGENTS.md': link('memory/z.md'),
     skills: link('memory'),
     '.agents/skills/tea/SKILL.md': skill('tea', 'Brews.'),
   });
-  for (let index = 0; index <= 20_000; index++) fs.mkdirSync(path.join(workspace, 'memory', String(index)));
+  // Links count as folders, and are quicker to make and remove.
+  for (let index = 0; index <= 20_000; index++)
+    fs.symlinkSync('../empty', path.join(workspace, 'memory', String(index)));
   const config = { prompt: { files: [{ path: '**/*.txt' }] } };
   const prompt = await compile({}, { session: { chat: 'group' } }, { workspace, config });
   expect(codesOf(prompt)).toEqual(['file-scan-too-large', 'skill-unreadable']);
