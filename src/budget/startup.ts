@@ -39,7 +39,7 @@ export function warnOfMissingDate(what: string): Diagnostic {
 /** The recent daily notes that open a `new` or `reset` turn, newest day first. */
 export function startupMemory(
   notes: readonly WorkspaceFile[],
-  injected: readonly SessionFile[],
+  files: readonly SessionFile[],
   turn: TurnView,
   run: Run,
   render: RenderTemplate,
@@ -47,16 +47,17 @@ export function startupMemory(
 ): Startup {
   if (!startsUp(turn.trigger, run)) return NOTHING;
   if (turn.date === undefined) diagnostics.push(warnOfMissingDate('The start-up memory'));
-  const isPending = injected.some(({ role, text }) => role === 'BOOTSTRAP' && text);
-  const isInjected = (note: WorkspaceFile): boolean =>
-    injected.some(({ path, id }) => path === note.path || (id !== undefined && id === note.id));
+  const sent = files.filter(({ leftOut }) => !leftOut);
+  // A note that prompt.files or a hook names is placed, or left out, with the session's other files.
+  const named = new Set(files.map(({ path }) => path));
+  const unnamed = notes.filter(({ path }) => !named.has(path));
 
   const placed: Placed[] = [];
   let room = run.settings.startupContext.maxTotalChars;
   for (const day of startupDays(turn, run)) {
     let extras = 0;
-    for (const note of notesOf(day, notes).filter((one) => !isInjected(one))) {
-      const skipped = skip(note, isPending, run);
+    for (const note of notesOf(day, unnamed)) {
+      const skipped = skip(note, sent, run);
       const isExtra = !skipped && !note.path.toLowerCase().endsWith(`/${day}.md`);
       const isOneTooMany = isExtra && ++extras > MOST_EXTRA_NOTES_A_DAY;
       const outcome = isOneTooMany
@@ -83,9 +84,12 @@ function notesOf(day: string, notes: readonly WorkspaceFile[]): WorkspaceFile[] 
 }
 
 /** Leaves a note out for a reason that has nothing to do with room, if there is one. */
-function skip(note: WorkspaceFile, isPending: boolean, run: Run): Placed | undefined {
+function skip(note: WorkspaceFile, sent: readonly SessionFile[], run: Run): Placed | undefined {
   const omit = (reason: string): Placed => ({ report: leftOutReport(note, 'omitted', reason) });
-  if (isPending) return omit('BOOTSTRAP.md is pending, and comes first.');
+  if (sent.some(({ role, text }) => role === 'BOOTSTRAP' && text))
+    return omit('BOOTSTRAP.md is pending, and comes first.');
+  const twin = sent.find(({ id }) => id !== undefined && id === note.id);
+  if (twin) return omit(`It is the same file as ${twin.path}, which the prompt has.`);
   if (!note.rule.enabled) return omit('Its entry in prompt.files has enabled: false.');
   if (note.text === '') return omit('It is empty.');
   if (!isMissing(note)) return undefined;

@@ -17,7 +17,7 @@ import { whyNoSkills } from '../resolve/skills.js';
 import { resolveTurn } from '../resolve/turn.js';
 import { type DynamicHalf, planDynamic } from './dynamic.js';
 import { leftOutSection, refuseIfTooLarge } from './sections.js';
-import { type Draft, isSent, renderStable, type StableHalf } from './stable.js';
+import { type Draft, renderStable, type StableHalf } from './stable.js';
 
 /** A session whose stable half is rendered. */
 export interface Session {
@@ -35,7 +35,6 @@ export function renderSession(draft: Draft): Session {
   const { run, catalog, plugins } = draft;
   const stable = renderStable(draft);
   const renderDynamic = planDynamic(draft, stable);
-  const sent = draft.files.filter(isSent);
   const hasPlanTool = run.settings.planTool || hasTool(run, 'update_plan');
   const toolNotes = Object.freeze(
     hasPlanTool ? { update_plan: catalog.render('update-plan-note', {}) } : {},
@@ -63,7 +62,7 @@ export function renderSession(draft: Draft): Session {
     const half = renderDynamic(turn, given.seenTruncations, hooked, diagnostics);
     const isReplaced = hooked.systemPrompt !== undefined;
     const files = reportFiles(draft, stable, half, turn, isReplaced, diagnostics);
-    const startup = startupMemory(notes, sent, turn, run, catalog.render, diagnostics);
+    const startup = startupMemory(notes, draft.files, turn, run, catalog.render, diagnostics);
     const refresh = compactionRefresh(draft.files, turn, run, catalog.render, diagnostics);
     const isListed = stable.skills.text === '' || stable.printed.has(stable.skills) || half.printed.has(stable.skills);
     const skills = isReplaced ? replacedSkills() : isListed ? printedSkills() : unprintedSkills();

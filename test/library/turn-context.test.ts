@@ -83,6 +83,18 @@ describe('start-up memory', () => {
     expect(codesOf(prompt)).toEqual(['file-unreadable']);
   });
 
+  test.each([
+    ['lists it', { path: 'memory/2027-01-02.md' }, 'included'],
+    ['lists a link to it', { path: 'today.md' }, 'omitted'],
+    ['turns it off', { path: 'memory/*.md', enabled: false }, 'omitted'],
+    ['keeps it for another model', { path: 'memory/*.md', models: ['local/*'] }, 'omitted'],
+  ])('leaves out a note, with one status, when prompt.files %s', async (_, entry, status) => {
+    const files = { ...notes('2027-01-02'), 'today.md': link('memory/2027-01-02.md') };
+    const prompt = await compile(files, { turn: { trigger: 'new', now } }, { config: { prompt: { files: [entry] } } });
+    expect(prompt.turnContext).toBe('');
+    expect(prompt.files.filter(({ path }) => path.startsWith('memory/'))).toMatchObject([{ status }]);
+  });
+
   test('waits while BOOTSTRAP.md is pending', async () => {
     const prompt = await start({ ...DAYS, 'BOOTSTRAP.md': 'Set up.' });
     expect(prompt.turnContext).toBe('');
