@@ -13,7 +13,7 @@ import { loadProject, type Project } from './load/project.js';
 import { loadNamedFile, loadNotes, type WorkspaceFile } from './load/workspace.js';
 import type { CompilerOptions } from './options.js';
 import type { Prompt } from './prompt.js';
-import { renderSession, type Session } from './render/prompt.js';
+import { type Rendered, renderSession, type Session } from './render/prompt.js';
 import { applyHookedFiles, runBootstrapHooks } from './resolve/bootstrap-hooks.js';
 import { routeForHarness } from './resolve/codex.js';
 import { checkFacts } from './resolve/facts.js';
@@ -33,8 +33,7 @@ import { mayStartUp, resolveTurn, startsUp, startupDays } from './resolve/turn.j
 import { Results } from './results.js';
 
 /** A prompt, with what it was made from. */
-export interface Compiled {
-  readonly prompt: Prompt;
+export interface Compiled extends Rendered {
   readonly project: Project;
   readonly session: Session;
 }
@@ -85,7 +84,7 @@ export class Pipeline {
       ? this.#notes(project, run, startupDays(resolveTurn(turn, run), run))
       : [];
     const session = await this.#session(project, run, facts);
-    return { prompt: session.render(turn, notes), project, session };
+    return { ...session.render(turn, notes), project, session };
   }
 
   /** Reads whatever any turn could need, so that rendering one does no I/O. */
@@ -98,7 +97,7 @@ export class Pipeline {
     const chat = { chat: run.session.chat };
     const render = (turn: Turn = preparedTurn): Prompt => {
       checkFacts({ session: chat, turn });
-      return session.render(turn, notes);
+      return session.render(turn, notes).prompt;
     };
     return Object.assign(render, { session });
   }
@@ -114,11 +113,8 @@ export class Pipeline {
 
     const configured = this.#options.workspace ?? agent.workspace;
     const workspace = writtenPath(this.#disk, facts, 'workspace') ?? configured ?? project.fallbackWorkspace;
-    const anchor = hermetic
-      ? project.configFile
-        ? path.dirname(project.configFile)
-        : (workspace ?? process.cwd())
-      : undefined;
+    const configFolder = project.configFile && path.dirname(project.configFile);
+    const anchor = hermetic ? (configFolder ?? workspace ?? process.cwd()) : undefined;
     return resolveRun(facts, settings, {
       workspace,
       anchor,

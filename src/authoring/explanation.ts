@@ -85,7 +85,7 @@ export function explain(compiled: Compiled, countTokens: CountTokens, facts: Fac
       const tokens = text === undefined ? shareOf(dynamic, section.chars) : countTokens(text);
       return { ...section, tokens, rawChars: raw.chars, rawTokens: raw.tokens };
     }),
-    files: prompt.files.map((report) => measureFile(report, compiled, sizeOf)),
+    files: prompt.files.map((report) => measureFile(report, compiled, countTokens)),
     skillsList: sizeOf(
       prompt.skills.some(({ status }) => status === 'listed' || status === 'shortened')
         ? session.stable.skills.text
@@ -108,19 +108,13 @@ function shareOf({ chars, tokens }: Size, part: number): number {
 
 function measureFile(
   report: FileReport,
-  { prompt, session }: Compiled,
-  sizeOf: (text?: string) => Size,
+  { files, session }: Compiled,
+  countTokens: CountTokens,
 ): Explanation['files'][number] {
-  if (report.rawChars === 0) return { ...report, rawTokens: 0, injectedTokens: 0 };
-  const text = session.draft.files.find(({ path }) => path === report.path)?.text;
-  const raw = sizeOf(text ?? prompt.turnContext);
-  const fitted =
-    report.status === 'truncated' ? session.stable.files.find(({ file }) => file.path === report.path) : undefined;
-  return {
-    ...report,
-    rawTokens: shareOf(raw, report.rawChars),
-    injectedTokens: fitted ? sizeOf(fitted.text).tokens : shareOf(raw, report.injectedChars),
-  };
+  const fitted = files.find((file) => file.report === report);
+  const raw = (fitted?.file ?? session.draft.files.find(({ path }) => path === report.path))?.text ?? '';
+  // Not even the size of a withheld file is given.
+  return { ...report, rawTokens: report.rawChars && countTokens(raw), injectedTokens: countTokens(fitted?.text ?? '') };
 }
 
 function isMemory(path: string): boolean {

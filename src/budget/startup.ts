@@ -7,24 +7,27 @@ import { hostPath, isMissing, type SessionFile } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
 import { startsUp, startupDays } from '../resolve/turn.js';
 import type { RenderTemplate } from '../template/catalog.js';
-import { type Budget, fitFile, leftOutReport } from './files.js';
+import { type Budget, type FittedFile, fitFile, leftOutReport } from './files.js';
 
 export interface Startup {
   readonly text: string;
   readonly reports: readonly FileReport[];
+  /** Those that went in. */
+  readonly notes: readonly FittedFile<WorkspaceFile>[];
 }
 
 /** What became of one note. */
 interface Placed {
   readonly report: FileReport;
   readonly diagnostic?: Diagnostic;
+  readonly fitted?: FittedFile<WorkspaceFile>;
   /** Its text, in its wrapper. */
   readonly block?: string;
   /** The model is told that there is more. */
   readonly isCrowdedOut?: boolean;
 }
 
-const NOTHING: Startup = { text: '', reports: [] };
+const NOTHING: Startup = { text: '', reports: [], notes: [] };
 const SETTINGS = 'agents.defaults.startupContext';
 const MOST_EXTRA_NOTES_A_DAY = 4;
 /** Less than this of a note would be little more than its marker. */
@@ -74,6 +77,7 @@ export function startupMemory(
   return {
     text: blocks.length + leftOut > 0 ? render('startup-memory', { notes: blocks, leftOut }) : '',
     reports: placed.map(({ report }) => report),
+    notes: placed.flatMap(({ fitted }) => fitted ?? []),
   };
 }
 
@@ -115,8 +119,9 @@ function fit(note: WorkspaceFile, room: number, run: Run, render: RenderTemplate
   const roomForText = room - (wrap(start).length - start.length);
   if (!problem && roomForText < Math.min(whole.length, LEAST_USEFUL_CHARS))
     return crowdOut(note, `${SETTINGS}.maxTotalChars is used up.`, run);
-  const { text, report, diagnostic } = fitFile(note, shareOf(whole, roomForText, run), 0, run, render);
-  return { report, diagnostic, block: text === '' ? undefined : wrap(text) };
+  const fitted = fitFile(note, shareOf(whole, roomForText, run), 0, run, render);
+  const { text, report, diagnostic } = fitted;
+  return { report, diagnostic, fitted, block: text === '' ? undefined : wrap(text) };
 }
 
 function shareOf(text: string, room: number, { settings }: Run): Budget {

@@ -4,7 +4,8 @@ import { type Diagnostic, formatPlace } from '../base/diagnostics.js';
 import { isInside } from '../base/paths.js';
 import { printable } from '../base/text.js';
 
-export type Style = Parameters<typeof styleText>[0];
+/** One style, or none. Given several, Node 20 colours a pipe too. */
+export type Style = Extract<Parameters<typeof styleText>[0], string> | [];
 export type Paint = (style: Style, text: string) => string;
 
 /** Colours text for `stream`, if it is a terminal and `NO_COLOR` allows. It also defuses control characters. */

@@ -83,7 +83,7 @@ export function buildAgentSystemPrompt(input: RenderInput = {}): Prompt {
     countTokens,
     diagnostics,
   });
-  return session.render(facts.turn ?? {}, withOverlaidNotes([], overlaid));
+  return session.render(facts.turn ?? {}, withOverlaidNotes([], overlaid)).prompt;
 }
 
 /** The `<available_skills>` list, sorted by name and fitted to `maxChars` (18,000 unless given). Empty without skills. */
@@ -125,7 +125,8 @@ function asSkills(inputs: readonly SkillInput[]): Skill[] {
       if (typeof value === 'string') return oneLine(value);
       return fail('option-invalid', `skills[${index}].${key} must be text.`, { hint });
     };
-    const location = field('location');
+    // Windows opens a path with forward slashes too, and the compact list splits it at them.
+    const location = field('location').replace(/^([a-z]:|\\)\\.*/i, (windows) => windows.replaceAll('\\', '/'));
     const version = input.version === undefined ? undefined : field('version');
     return {
       name: field('name'),
@@ -133,7 +134,7 @@ function asSkills(inputs: readonly SkillInput[]): Skill[] {
       location,
       version,
       path: location,
-      root: path.posix.join(location, '../..'),
+      root: path.posix.dirname(path.posix.dirname(location)),
       rank: 0,
     };
   });

@@ -19,12 +19,18 @@ import { type DynamicHalf, planDynamic } from './dynamic.js';
 import { leftOutSection, refuseIfTooLarge } from './sections.js';
 import { type Draft, renderStable, type StableHalf } from './stable.js';
 
+/** A prompt, with the files and notes that went into it. */
+export interface Rendered {
+  readonly prompt: Prompt;
+  readonly files: readonly FittedFile<WorkspaceFile>[];
+}
+
 /** A session whose stable half is rendered. */
 export interface Session {
   readonly draft: Draft;
   readonly stable: StableHalf;
   /** `turn` has been checked. `notes` are the workspace's daily notes. */
-  readonly render: (turn: Turn, notes: readonly WorkspaceFile[]) => Prompt;
+  readonly render: (turn: Turn, notes: readonly WorkspaceFile[]) => Rendered;
 }
 
 const UNPRINTED =
@@ -55,7 +61,7 @@ export function renderSession(draft: Draft): Session {
   );
   const replacedSkills = skillsWhen(REPLACED);
 
-  const render = (given: Turn, notes: readonly WorkspaceFile[]): Prompt => {
+  const render = (given: Turn, notes: readonly WorkspaceFile[]): Rendered => {
     const turn = resolveTurn(given, run);
     const diagnostics: Diagnostic[] = [];
     const hooked = beforePromptBuild(run, turn, plugins, diagnostics);
@@ -72,7 +78,7 @@ export function renderSession(draft: Draft): Session {
     const dynamic = half.text;
     const turnContext = joinBlocks([hooked.prependContext, startup.text, refresh, half.input, hooked.appendContext]);
     refuseIfTooLarge(stableText.length + dynamic.length + turnContext.length);
-    return {
+    const prompt: Prompt = {
       mode: run.mode,
       text: joinBlocks([stableText, dynamic]),
       stable: stableText,
@@ -92,6 +98,7 @@ export function renderSession(draft: Draft): Session {
         ...diagnostics.map((diagnostic) => anchored(diagnostic, run)),
       ],
     };
+    return { prompt, files: [...half.files, ...startup.notes] };
   };
   return { draft, stable, render };
 }

@@ -25,7 +25,7 @@ test('the figures are those of the compiled prompt', () => {
   expect(report.turnContext).toEqual({ chars: 14, tokens: countTokens('It is raining.') });
   expect(report.stableShare).toBeCloseTo(countTokens(prompt.stable) / countTokens(prompt.text), 2);
   expect(sectionOf(report, 'identity').tokens).toBe(countTokens(prompt.text.split('\n')[0]));
-  for (const name of ['AGENTS.md', 'MEMORY.md']) {
+  for (const name of ['AGENTS.md', 'MEMORY.md', 'HEARTBEAT.md']) {
     expect(fileOf(report, name)).toMatchObject({
       rawTokens: countTokens(FILES[name].trimEnd()),
       injectedTokens: countTokens(inWrapper(name)),

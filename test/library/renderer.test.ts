@@ -147,3 +147,10 @@ describe('formatSkillsForPrompt', () => {
     expect(() => formatSkillsForPrompt(skills, { maxChars: '400' })).toThrow(/"maxChars" must be a whole number/);
   });
 });
+
+test('a Windows location gives the compact list its folder', () => {
+  const skills = [{ name: 'tea', description: 'Brewing.', location: 'C:\\agent\\skills\\tea\\SKILL.md' }];
+  expect(formatSkillsForPrompt(skills, { format: 'compact' })).toMatch(
+    /at C:\/agent\/skills\/NAME\/SKILL\.md.*\n- tea: /,
+  );
+});
