@@ -1,6 +1,6 @@
 import { lineAt, lineStart } from '../base/text.js';
 import { boundaryAfter, boundaryBefore, shorten } from './graphemes.js';
-import { FENCE_START, type Outline, openFence, outlineOf } from './outline.js';
+import { FENCE_START, headingAt, type Landmarks, landmarksOf, openFence } from './outline.js';
 import { largestThatFits } from './search.js';
 
 /** What a marker may say of the text that it stands for. */
@@ -26,7 +26,7 @@ export interface CutOptions {
 interface Job extends CutOptions {
   readonly text: string;
   readonly share: number;
-  readonly outline: Outline;
+  readonly landmarks: Landmarks;
   readonly lastLine: number;
   /** The marker gives lines and headings. */
   readonly isDetailed: boolean;
@@ -55,7 +55,7 @@ const NO_DETAIL: Gap = { headings: [], moreHeadings: 0 };
  */
 export function cut(text: string, share: number, options: CutOptions): Cut {
   const lastLine = lineAt(text, text.length);
-  const detailed: Job = { ...options, text, share, outline: outlineOf(text), lastLine, isDetailed: true };
+  const detailed: Job = { ...options, text, share, landmarks: landmarksOf(text), lastLine, isDetailed: true };
   // Detail in the marker must not crowd out the text.
   const hasRoomForDetail = assemble(detailed, { headEnd: 0, tailStart: text.length }).text.length <= share / 2;
   const preferred = hasRoomForDetail ? neatest(detailed) : undefined;
@@ -106,11 +106,11 @@ function fullest(job: Job, known: Attempt): Attempt {
 }
 
 function assemble(job: Job, ends: Ends): Attempt {
-  const { text, outline, share } = job;
+  const { text, landmarks } = job;
   const { headEnd, tailStart } = ends;
   const lost = lostLines(job, ends);
-  const gap = job.isDetailed ? { lines: lost, ...headingsBetween(outline, headEnd, tailStart, share) } : NO_DETAIL;
-  const reopened = outline.fences.find(({ start, end }) => start < tailStart && tailStart < end);
+  const gap = job.isDetailed ? { lines: lost, ...headingsBetween(job, ends) } : NO_DETAIL;
+  const reopened = landmarks.fences.find(({ start, end }) => start < tailStart && tailStart < end);
   const tail = tailStart < text.length ? (reopened ? `${reopened.opener}\n` : '') + text.slice(tailStart) : '';
   const parts = [closeFence(text.slice(0, headEnd)), job.marker(gap), closeFence(tail)];
   return { ...ends, text: parts.filter(Boolean).join('\n'), lost };
@@ -158,17 +158,19 @@ function closeFence(text: string): string {
   return fence ? `${text}\n${fence.closer}` : text;
 }
 
-function headingsBetween({ headings }: Outline, from: number, to: number, share: number): Omit<Gap, 'lines'> {
-  const lost = headings.filter(({ offset, title }) => offset >= from && offset < to && title !== '');
+function headingsBetween({ text, landmarks, share }: Job, ends: Ends): Omit<Gap, 'lines'> {
+  const { headings } = landmarks;
+  const countBefore = (offset: number): number =>
+    largestThatFits(0, headings.length, (count) => (headings[count - 1] ?? 0) < offset);
+  const end = countBefore(ends.tailStart);
   const titles = new Set<string>();
   let room = Math.min(MOST_HEADING_CHARS, share * HEADINGS_SHARE);
-  let named = 0;
-  for (const { title } of lost) {
-    const short = shorten(title, MOST_TITLE_CHARS);
-    if (!titles.has(short)) room -= short.length + 2;
+  let next = countBefore(ends.headEnd);
+  for (; next < end; next++) {
+    const title = shorten(headingAt(text, headings[next] ?? 0).title, MOST_TITLE_CHARS);
+    room -= title.length + 2;
     if (room < 0) break;
-    titles.add(short);
-    named++;
+    if (title) titles.add(title);
   }
-  return { headings: [...titles], moreHeadings: lost.length - named };
+  return { headings: [...titles], moreHeadings: end - next };
 }

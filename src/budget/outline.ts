@@ -15,8 +15,9 @@ export interface Fence {
 }
 
 /** The code fences of a Markdown text, and the headings outside them. */
-export interface Outline {
-  readonly headings: readonly Heading[];
+export interface Landmarks {
+  /** Offsets only, since a large file may have millions. */
+  readonly headings: readonly number[];
   readonly fences: readonly Fence[];
 }
 
@@ -27,8 +28,8 @@ const LANDMARK = new RegExp(`(?<![^\\n])(?:${FENCE}|(#{1,6})[ \\t])([^\\n]*)`, '
 /** A fence line that is indented further than this beyond the opening one is part of the code. */
 const MOST_EXTRA_INDENT = 3;
 
-export function outlineOf(text: string): Outline {
-  const headings: Heading[] = [];
+export function landmarksOf(text: string): Landmarks {
+  const headings: number[] = [];
   const fences: Fence[] = [];
   let open: Fence | undefined;
   for (const match of text.matchAll(LANDMARK)) {
@@ -40,7 +41,7 @@ export function outlineOf(text: string): Outline {
       open.end = match.index + line.length;
       open = undefined;
     } else if (hashes) {
-      headings.push({ offset: match.index, level: hashes.length, title: rest.trim().replace(/ #+$/, '') });
+      headings.push(match.index);
     } else if (!(run.startsWith('`') && rest.includes('`'))) {
       const language = /^[\w+#-]{1,20}(?=\s|$)/.exec(rest.trim())?.[0] ?? '';
       const closer = margin + ' '.repeat(bullet.length) + run;
@@ -51,8 +52,17 @@ export function outlineOf(text: string): Outline {
   return { headings, fences };
 }
 
+export function headingAt(text: string, offset: number): Heading {
+  const [, hashes = '', rest = ''] = /^(#+)([^\n]*)/.exec(text.slice(offset)) ?? [];
+  return { offset, level: hashes.length, title: rest.trim().replace(/ #+$/, '') };
+}
+
+export function outlineOf(text: string): { readonly headings: readonly Heading[] } {
+  return { headings: landmarksOf(text).headings.map((offset) => headingAt(text, offset)) };
+}
+
 /** The fence that is still open at the end of `text`. */
 export function openFence(text: string): Fence | undefined {
-  const last = outlineOf(text).fences.at(-1);
+  const last = landmarksOf(text).fences.at(-1);
   return last?.end === Infinity ? last : undefined;
 }
