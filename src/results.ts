@@ -1,34 +1,38 @@
 import { LRUCache } from 'lru-cache';
 
 const CACHE_BYTES = 64 * 1024 * 1024;
+const BYTES_PER_INPUT = 200;
+/** Stands for an input that is absent, since a weak map needs an object. */
+const ABSENT = {};
 
-interface Kept<T> {
-  readonly from: readonly unknown[];
-  readonly value: T;
-}
+type Input = object | undefined;
+
+/**
+ * A value behind one weak map for each of its inputs. It is reached only with those same inputs, and is freed with
+ * any of them, so a result never keeps alive what the disk's cache has let go.
+ */
+type Kept<T> = WeakMap<object, Kept<T>> | { readonly value: T };
 
 /** Keeps recent results of a pure stage. The disk returns the same object for an unchanged input, so identity suffices. */
 export class Results<T> {
-  readonly #kept: LRUCache<string, Kept<T>>;
+  readonly #kept = new LRUCache<string, Kept<T>>({ maxSize: CACHE_BYTES });
+  readonly #weigh: (value: T) => number;
 
   /** `weigh` gives roughly the bytes that a result keeps alive. */
   constructor(weigh: (value: T) => number) {
-    this.#kept = new LRUCache({
-      maxSize: CACHE_BYTES,
-      sizeCalculation: ({ value }, key) => 2 * key.length + weigh(value) + 1,
-    });
+    this.#weigh = weigh;
   }
 
   /** The result kept for `key`, if it was made `from` the same inputs. */
-  get(key: string, from: readonly unknown[]): T | undefined {
-    const kept = this.#kept.get(key);
-    return kept?.from.length === from.length && kept.from.every((input, index) => input === from[index])
-      ? kept.value
-      : undefined;
+  get(key: string, from: readonly Input[]): T | undefined {
+    let kept = this.#kept.get(key);
+    for (const input of from) kept = kept instanceof WeakMap ? kept.get(input ?? ABSENT) : undefined;
+    return kept instanceof WeakMap ? undefined : kept?.value;
   }
 
-  set(key: string, from: readonly unknown[], value: T): T {
-    this.#kept.set(key, { from, value });
+  set(key: string, from: readonly Input[], value: T): T {
+    const kept = from.reduceRight<Kept<T>>((inner, input) => new WeakMap([[input ?? ABSENT, inner]]), { value });
+    this.#kept.set(key, kept, { size: 2 * key.length + BYTES_PER_INPUT * from.length + this.#weigh(value) });
     return value;
   }
 }

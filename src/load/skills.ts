@@ -155,7 +155,7 @@ function loadSkill(
       file,
       hint: `Rename it to ${SKILL_FILE}.`,
     });
-    disk.retain(skill.description);
+    disk.retain(JSON.stringify(skill));
     return {
       ...skill,
       file,
