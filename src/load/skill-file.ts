@@ -2,10 +2,10 @@ import { YAMLException } from 'js-yaml';
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { placeAt } from '../base/frame.js';
 import { once } from '../base/lazy.js';
-import { oneLine, sha256 } from '../base/text.js';
+import { lineAt, oneLine, sha256 } from '../base/text.js';
 import { isTree, type Tree } from '../data/tree.js';
 import { parseYaml } from '../data/yaml.js';
-import { asTyped, type Field, readFields, readJson, sourceOf, splitFields } from './skill-fields.js';
+import { asTyped, type Field, readFields, readJson, sourceOf, splitFields, Unparsed } from './skill-fields.js';
 import { entryOf, GarbledGate, type Gates, NO_GATES, readGates, UnreadableGate } from './skill-gates.js';
 import { firstParagraph, locateFrontMatter, type Warn } from './skill-layout.js';
 
@@ -61,6 +61,10 @@ function readHeader(yaml: string, firstLine: number, warn: Warn): Header {
   }
   const repaired: Field[] = [];
   const data = readFields(fields(), repaired);
+  // Without its colon, `metadata` is no field, but it may still hold gates.
+  const colonless = /^metadata\b(?![ \t]*[:：])/m.exec(yaml)?.index;
+  if (colonless !== undefined)
+    data.metadata ??= new Unparsed(yaml.slice(colonless), firstLine + lineAt(yaml, colonless) - 1);
   const nearest = fields().findLast(({ line }) => line <= faultLine) ?? fields()[0];
   for (const { key, line } of repaired.length === 0 && nearest ? [nearest] : repaired.slice(0, MOST_REPAIR_WARNINGS)) {
     const message = `The front matter is not valid YAML at "${key}", so it was read field by field.`;

@@ -28,7 +28,7 @@ export class UnreadableGate extends Error {
   }
 }
 
-/** A gate whose key YAML has run together with its value, a JSON5 comment or curly quotes. */
+/** A gate whose key YAML has run together with its value, a JSON5 comment or a stray quote. */
 export class GarbledGate extends UnreadableGate {}
 
 const NAMESPACES = ['openclaw', 'clawdbot', 'clawdis', 'moltbot'];
@@ -81,8 +81,12 @@ export function readGates(frontMatter: Tree, metadata = entryOf(frontMatter, 'me
 function gateOf(group: unknown, key: string): unknown {
   const value = entryOf(group, key);
   if (value !== undefined || !isTree(group)) return value;
-  const isGarbled = (typed: string): boolean =>
-    typed.includes(key) && (/^(\/[/*]|[“”‘’])/.test(typed) || (typed.startsWith(`${key}:`) && group[typed] === null));
+  const isGarbled = (typed: string): boolean => {
+    const at = typed.indexOf(key);
+    if (at < 0 || typed === key) return false;
+    const hasStrayMarks = !/\w/.test(typed.slice(0, at) + typed.slice(at + key.length));
+    return hasStrayMarks || /^\/[/*]/.test(typed) || (typed.startsWith(`${key}:`) && group[typed] === null);
+  };
   if (Object.keys(group).some(isGarbled)) throw new GarbledGate('metadata', group);
   return undefined;
 }

@@ -48,9 +48,10 @@ function belowOtherText(text: string): FrontMatter | undefined {
 }
 
 function unopened(text: string): FrontMatter | undefined {
-  // `---js`, or a rule that an editor or a slip has changed.
-  const botched = /^\s*(---\w+|[-–—]+)[ \t]*\n/.exec(text)?.[0] ?? '';
-  return botched || hasUsedField(text, 0) ? frontMatterFrom(text, botched.length) : undefined;
+  const language = /^\s*---\w+[ \t]*\n/.exec(text)?.[0];
+  // The first line may be a rule that an editor or a slip has changed.
+  const start = language?.length ?? [0, text.indexOf('\n') + 1].find((offset) => hasUsedField(text, offset));
+  return start === undefined ? undefined : frontMatterFrom(text, start);
 }
 
 /** The first paragraph of prose, or else the first heading. */
