@@ -2,7 +2,7 @@ import { once } from './lazy.js';
 
 const DAY_MS = 86_400_000;
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
-const INSTANT = /^(\d{4}-\d\d-\d\d)[Tt ]\d\d:\d\d(:\d\d(\.\d+)?)?([Zz]|[+-]\d\d:?\d\d)$/;
+const INSTANT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)$/;
 
 const listedZones = once(() => ['UTC', ...Intl.supportedValuesOf('timeZone')]);
 const formats = new Map<string, Intl.DateTimeFormat>();
@@ -29,8 +29,8 @@ export function knownTimeZone(name: string): string | undefined {
 
 /** Milliseconds since 1970. A time without an offset is refused, since it would depend on the host's zone. */
 export function parseInstant(text: string): number | undefined {
-  const day = INSTANT.exec(text)?.[1];
-  const instant = Date.parse(text);
+  const [, day, time, offset] = INSTANT.exec(text.toUpperCase()) ?? [];
+  const instant = Date.parse(`${day}T${time}${offset}`);
   // Date.parse rolls 30 February over into March.
   return day && !Number.isNaN(instant) && addDays(day, 0) === day ? instant : undefined;
 }

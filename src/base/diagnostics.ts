@@ -57,7 +57,7 @@ export function collecting<T>(diagnostics: Diagnostic[], step: () => T): T | und
     return step();
   } catch (thrown) {
     if (!(thrown instanceof PromptcError)) throw thrown;
-    diagnostics.push(...thrown.diagnostics);
+    for (const diagnostic of thrown.diagnostics) diagnostics.push(diagnostic);
     return undefined;
   }
 }

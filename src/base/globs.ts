@@ -1,5 +1,8 @@
 import { picomatch } from './lazy.js';
 
+/** No path is longer, and picomatch throws on a very long pattern. */
+const LONGEST_GLOB = 4096;
+
 export function isGlob(pattern: string): boolean {
   return /[*?[{]/.test(pattern);
 }
@@ -7,7 +10,8 @@ export function isGlob(pattern: string): boolean {
 /** Matches in any letter case. A pattern also matches its own text, since a name may hold brackets. */
 export function globMatcher(pattern: string): (name: string) => boolean {
   const literal = pattern.toLowerCase();
-  const matches = isGlob(pattern) ? picomatch()(pattern, { nocase: true, dot: true }) : undefined;
+  const matches =
+    isGlob(pattern) && pattern.length <= LONGEST_GLOB ? picomatch()(pattern, { nocase: true, dot: true }) : undefined;
   return (name) => name.toLowerCase() === literal || (matches?.(name) ?? false);
 }
 

@@ -16,6 +16,8 @@ export const LIMITS = {
   promptChars: 16 * MiB,
   /** Loop rounds and partial calls in one template. */
   templateSteps: 200_000,
+  /** Blocks and parentheses inside one another. */
+  templateNesting: 100,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -5,6 +5,7 @@ import { merge } from '../data/tree.js';
 import type { Facts } from '../generated/types.js';
 import { Disk } from '../load/disk.js';
 import { readFacts, writtenPath } from '../load/documents.js';
+import { STDIN } from '../load/pipes.js';
 import type { CompilerOptions } from '../options.js';
 import type { Plugin } from '../plugin.js';
 import { UsageError } from './command.js';
@@ -30,7 +31,10 @@ export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, 
     session: Object.values(session).some((value) => value !== undefined) ? session : undefined,
     turn: flags.channel === undefined ? undefined : { channel: flags.channel },
   };
-  return merge(file === undefined ? {} : readFacts(disk, path.resolve(file)), fromFlags) as Facts;
+  return merge(
+    file === undefined ? {} : readFacts(disk, file === '-' ? STDIN : path.resolve(file)),
+    fromFlags,
+  ) as Facts;
 }
 
 function splitVariable(pair: string): [string, string] {

@@ -3,6 +3,7 @@ import { fail, messageOf, type Place } from '../base/diagnostics.js';
 import { type Mask, placeAt, placeAtOffset, type TextFile } from '../base/frame.js';
 import { indexJson5, parseJson5 } from './json5.js';
 import { type Schema, vocabularyOf } from './schema.js';
+import { looksSecret } from './secrets.js';
 import { indexYaml, parseYaml } from './yaml.js';
 
 /** The text of a config, a facts file or a section's front matter. */
@@ -11,19 +12,26 @@ export interface Document extends TextFile {
   readonly schema: () => Schema;
   /** The folder that its relative paths start at. */
   readonly base?: string;
+  /** What `~` stands for in its paths, if not the user's home folder. */
+  readonly home?: string;
 }
 
 const offsets = new WeakMap<Document, Map<string, number>>();
+const vocabularies = new WeakMap<Document['schema'], Set<string>>();
 
 function isJson({ file }: Document): boolean {
   return /\.json[5c]?$/i.test(file);
 }
 
-/** Config and facts may hold keys and private text, so their frames show only words known to be harmless. */
-function maskFor(document: Document, harmless: readonly string[] = []): Mask | undefined {
-  if (document.subject === 'section') return undefined;
-  const shown = new Set([...vocabularyOf(document.schema()), '$include', '-', ...harmless]);
-  return (line) => line.replace(/[^\s:,"'[\]{}]+/g, (word) => (shown.has(word) ? word : '*'.repeat(word.length)));
+/** Config and facts may hold keys and private text, so their frames show only known keys and `harmless` words. */
+function maskFor({ subject, schema }: Document, harmless: readonly string[] = []): Mask | undefined {
+  if (subject === 'section') return undefined;
+  const keys = vocabularies.get(schema) ?? new Set([...vocabularyOf(schema()), '$include']);
+  vocabularies.set(schema, keys);
+  return (line) =>
+    line.replace(/[^\s:,"'[\]{}]+(?=(["']?\s*:)?)/g, (word, colon?: string) =>
+      word === '-' || harmless.includes(word) || (colon && keys.has(word)) ? word : '*'.repeat(word.length),
+    );
 }
 
 /** Parses YAML, or JSON5 if the file is named so. */
@@ -64,7 +72,12 @@ export function placeIn(document: Document, path: readonly string[], harmless: r
   offsets.set(document, index);
   for (let length = path.length; length > 0; length--) {
     const offset = index.get(JSON.stringify(path.slice(0, length)));
-    if (offset !== undefined) return placeAtOffset(document, offset, maskFor(document, [...path, ...harmless]));
+    if (offset !== undefined)
+      return placeAtOffset(
+        document,
+        offset,
+        maskFor(document, [...path.filter((key) => !looksSecret(key)), ...harmless]),
+      );
   }
   return { file: document.file, line: 1, column: 1 };
 }

@@ -3,9 +3,10 @@ import { json5, momoa } from '../base/lazy.js';
 
 /** The value of a JSON5 text, or undefined if it holds only comments. Throws a `SyntaxError`. */
 export function parseJson5(text: string): unknown {
-  if (text.replace(/\/\/.*|\/\*[^*]*\*\//g, '').trim() === '') return undefined;
   // json5 prints a warning of its own for these two characters.
-  return json5().parse(text.replace(/[\u2028\u2029]/g, ' '));
+  const quiet = text.replace(/[\u2028\u2029]/g, ' ');
+  const isBlank = quiet.replace(/\s+|\/\/.*|\/\*[\s\S]*?\*\//gy, '') === '';
+  return isBlank ? undefined : json5().parse(quiet);
 }
 
 /** Calls `found` with the offset of every key and list item. json5 itself gives no positions. */

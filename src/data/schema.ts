@@ -49,3 +49,13 @@ export function vocabularyOf(schema: Schema): string[] {
   const children = [...Object.values(schema.properties ?? {}), schema.items, schema.additionalProperties];
   return [...keysOf(schema), ...children.flatMap((child) => (typeof child === 'object' ? vocabularyOf(child) : []))];
 }
+
+/** The shortest path, through named groups, at which the schema has `key`. */
+export function pathTo(schema: Schema, key: string): string[] | undefined {
+  if (keysOf(schema).includes(key)) return [key];
+  const paths = Object.entries(schema.properties ?? {}).flatMap(([name, child]) => {
+    const below = pathTo(child, key);
+    return below ? [[name, ...below]] : [];
+  });
+  return paths.sort((a, b) => a.length - b.length)[0];
+}

@@ -35,6 +35,10 @@ export function adopt(value: unknown, document?: Document, allowance = newAllowa
   const copy = (node: unknown, origin: Origin, depth: number): unknown => {
     allowance.chars -= (typeof node === 'string' ? node.length : 0) + (origin.key?.length ?? 0);
     if (--allowance.values < 0 || allowance.chars < 0 || depth > LIMITS.dataDepth) refuse(document);
+    if (!isData(node)) {
+      const hint = 'Pass text, numbers, true or false, lists and plain objects.';
+      fail('data-invalid', `The value of "${origin.key}" is not plain data.`, { hint });
+    }
     if (typeof node !== 'object' || node === null) return node;
     const result = emptyLike(node);
     for (const key of Object.keys(node)) {
@@ -44,6 +48,12 @@ export function adopt(value: unknown, document?: Document, allowance = newAllowa
     return result;
   };
   return copy(value, { document }, 0);
+}
+
+/** A Date or a Map would be copied as an empty group, and a template would call a function. */
+function isData(value: unknown): boolean {
+  if (typeof value !== 'object') return ['string', 'number', 'boolean', 'undefined'].includes(typeof value);
+  return value === null || Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]';
 }
 
 function refuse(document: Document | undefined): never {
@@ -65,18 +75,33 @@ function put(tree: Tree, key: string, value: unknown, origin: Origin | undefined
   origins.get(tree)?.set(key, origin);
 }
 
-/** Lays `over` on `base`, changing neither. Objects merge; arrays replace, unless told to join. */
-export function merge(base: unknown, over: unknown, arrays: 'replace' | 'join' = 'replace'): unknown {
-  const joining = arrays === 'join' && Array.isArray(base) && Array.isArray(over);
-  if (!joining && !(isTree(base) && isTree(over))) return over === undefined ? base : over;
-  const result = emptyLike(base as object);
-  for (const layer of [base, over] as Tree[]) {
+/** Lays `over` on `base`, changing neither. Objects merge, and arrays replace. */
+export function merge(base: unknown, over: unknown): unknown {
+  return mergeAll([base, over], 'replace');
+}
+
+/** Lays each of `layers` on those before it, changing none. */
+export function mergeAll(layers: readonly unknown[], arrays: 'replace' | 'join'): unknown {
+  const present = layers.filter((layer) => layer !== undefined);
+  const top = present.at(-1);
+  const isJoining = arrays === 'join' && Array.isArray(top);
+  // A value of another kind hides all that lies below it.
+  const alike = present.slice(present.findLastIndex((layer) => !(isJoining ? Array.isArray : isTree)(layer)) + 1);
+  if (alike.length <= 1) return top;
+
+  const slots = new Map<string, { values: unknown[]; origin?: Origin }>();
+  for (const layer of alike as Tree[]) {
     for (const [key, value] of Object.entries(layer)) {
       if (value === undefined || key === '__proto__') continue;
-      const target = joining ? String(result.length) : key;
-      const below = Object.hasOwn(result, target) ? result[target] : undefined;
-      put(result, target, merge(below, value, arrays), originOf(layer, key));
+      const target = isJoining ? String(slots.size) : key;
+      const values = slots.get(target)?.values ?? [];
+      values.push(value);
+      slots.set(target, { values, origin: originOf(layer, key) });
     }
+  }
+  const result = emptyLike(top as object);
+  for (const [key, { values, origin }] of slots) {
+    put(result, key, values.length === 1 ? values[0] : mergeAll(values, arrays), origin);
   }
   return result;
 }

@@ -1,6 +1,7 @@
 import { type Diagnostic, error } from '../base/diagnostics.js';
 import { nearest, suggest } from '../base/nearest.js';
-import { ANY, childOf, keysOf, type Schema, typesOf } from './schema.js';
+import { ANY, childOf, keysOf, pathTo, type Schema, typesOf } from './schema.js';
+import { looksSecret } from './secrets.js';
 import { originAt, placeOf, valueAt } from './tree.js';
 
 interface Violation {
@@ -44,7 +45,8 @@ export function validate({ subject, schema, validator }: Contract, data: unknown
 
 /** `agents.list[0].id` */
 export function formatPath(path: readonly string[]): string {
-  return path.map((key, index) => (/^\d+$/.test(key) ? `[${key}]` : index > 0 ? `.${key}` : key)).join('');
+  const shown = path.map((key) => (looksSecret(key) ? '***' : key));
+  return shown.map((key, index) => (/^\d+$/.test(key) ? `[${key}]` : index > 0 ? `.${key}` : key)).join('');
 }
 
 function explain({ instancePath, params }: Violation, subject: string, root: Schema, data: unknown): Diagnostic {
@@ -61,9 +63,10 @@ function explain({ instancePath, params }: Violation, subject: string, root: Sch
 
   if (params.additionalProperty !== undefined) {
     const unknown = [...path, params.additionalProperty];
+    const home = pathTo(root, params.additionalProperty);
     return error(`${subject}-key-unknown`, `${formatPath(unknown)} is not a known key.`, {
       ...placeOf(data, unknown),
-      hint: suggest(params.additionalProperty, keysOf(schema)),
+      hint: home ? `Did you mean ${formatPath(home)}?` : suggest(params.additionalProperty, keysOf(schema)),
     });
   }
   if (params.missingProperty !== undefined) {
@@ -75,25 +78,22 @@ function explain({ instancePath, params }: Violation, subject: string, root: Sch
 
   const value = valueAt(data, path);
   // Text that stands where a group belongs may be anything, such as a key pasted one level too high.
-  const shown = !secret && typeof value !== 'object' && schema.type !== 'object' && !looksLikeKey(value);
-  const found = shown && value !== undefined ? JSON.stringify(String(value).slice(0, 60)) : kindOf(value);
+  const isScalar = ['string', 'number', 'boolean'].includes(typeof value);
+  const isShown = isScalar && value !== '' && !secret && schema.type !== 'object' && !looksSecret(value);
+  const written = typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : value;
   const name = formatPath(path) || `The ${subject}`;
-  return error(`${subject}-invalid`, `${name} must be ${expected(schema)}, but is ${unquote(found, value)}.`, {
-    ...placeOf(data, path, shown ? [String(value)] : []),
-    hint: schema.$comment ?? hintFor(schema, value),
-  });
-}
-
-function looksLikeKey(value: unknown): boolean {
-  return typeof value === 'string' && /^(sk|pk|xox\w|gh\w)[-_]|[\w+/=:-]{24}/.test(value);
-}
-
-function unquote(found: string, value: unknown): string {
-  return typeof value === 'string' ? found : found.replaceAll('"', '');
+  return error(
+    `${subject}-invalid`,
+    `${name} must be ${expected(schema)}, but is ${isShown ? written : kindOf(value)}.`,
+    {
+      ...placeOf(data, path, isShown ? [String(value)] : []),
+      hint: (typeof value === 'number' && schema.$comment) || hintFor(schema, value),
+    },
+  );
 }
 
 function kindOf(value: unknown): string {
-  if (value === null || value === undefined) return 'empty';
+  if (value === null || value === undefined || value === '') return 'empty';
   if (value instanceof Date) return 'a Date';
   return KINDS[Array.isArray(value) ? 'array' : typeof value] ?? `a ${typeof value}`;
 }
@@ -102,8 +102,8 @@ function expected(schema: Schema): string {
   if (schema.enum) return `${schema.enum.join(' | ')}${schema.items ? ' or a list' : ''}`;
   const kinds = typesOf(schema).map((type) => KINDS[type] ?? type);
   const { minimum, maximum, items } = schema;
-  if (minimum !== undefined)
-    kinds.push(`${kinds.pop()} from ${minimum}${maximum === undefined ? ' up' : ` to ${maximum}`}`);
+  const range = `from ${minimum} ${maximum === undefined ? 'up' : `to ${maximum}`}`;
+  if (minimum !== undefined) kinds.push(`${kinds.pop()} ${range}`);
   return kinds.join(' or ') + (items?.enum ? ` of ${items.enum.join(' | ')}` : '');
 }
 
@@ -113,10 +113,8 @@ function hintFor(schema: Schema, value: unknown): string {
   if (meant !== undefined) return `Did you mean "${meant}"?`;
   if (value === null || value === '') return 'Give it a value, or remove it.';
   if (typeof value !== 'object' && types.includes('array')) return 'Write a list in brackets, as in [a, b].';
-  if (typeof value !== 'object' && typeof value !== 'string' && !schema.enum && types.includes('string')) {
-    return 'Put the value in quotes.';
-  }
-  if (typeof value === 'string' && types.includes('integer'))
-    return 'Write digits alone, with no quotes or separators.';
+  if (value instanceof Date) return 'Pass its toISOString().';
+  if (types.includes('string') && !schema.enum) return 'If it is meant as text, put it in quotes.';
+  if (typeof value === 'string' && types.includes('integer')) return 'Write digits alone, as in 20000.';
   return `Change it to ${expected(schema)}.`;
 }

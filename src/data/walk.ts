@@ -22,8 +22,15 @@ export function walk(data: unknown, containerSchema: Schema, visit: (entry: Entr
   }
 }
 
-/** A YAML key with nothing under it reads as null. Where a group or list was expected, that means "left out". */
-export function dropEmptyGroup({ container, key, schema }: Entry): void {
-  const isGroup = schema && typesOf(schema).some((type) => type === 'object' || type === 'array');
-  if (isGroup && container[key] === null && !Array.isArray(container)) delete container[key];
+/** Mends, in place, what a file's syntax makes of a value whose meaning the schema leaves in no doubt. */
+export function readAsMeant({ container, key, schema }: Entry): void {
+  const value = container[key];
+  const types = schema ? typesOf(schema) : [];
+  const allows = (...kinds: string[]): boolean => kinds.some((kind) => types.includes(kind));
+  // A YAML key with nothing under it reads as null. For a group or a list, that means "left out".
+  if (value === null && allows('object', 'array') && !Array.isArray(container)) delete container[key];
+  if (typeof value !== 'string' || allows('string')) return;
+  // An environment variable gives only text, and so does YAML for a number such as 010.
+  if (allows('integer', 'number') && /^[+-]?\d+(\.\d\d?)?(e\d+)?$/.test(value)) container[key] = Number(value);
+  if (allows('boolean') && /^(true|false)$/i.test(value)) container[key] = value.toLowerCase() === 'true';
 }

@@ -1,7 +1,31 @@
-import { CORE_SCHEMA, EVENT_ID, getScalarValue, loadAll, mergeTag, parseEvents, YAMLException } from 'js-yaml';
+import {
+  CORE_SCHEMA,
+  EVENT_ID,
+  floatCoreTag,
+  getScalarValue,
+  intCoreTag,
+  loadAll,
+  mergeTag,
+  NOT_RESOLVED,
+  parseEvents,
+  type ScalarTagDefinition,
+  YAMLException,
+} from 'js-yaml';
 import { once } from '../base/lazy.js';
 
-const schema = once(() => CORE_SCHEMA.withTags(mergeTag));
+const schema = once(() => CORE_SCHEMA.withTags(mergeTag, lossless(intCoreTag), lossless(floatCoreTag)));
+
+/** Keeps as text what a number would not give back as typed: +15550100, 007, 1.10, an id of 18 digits. */
+function lossless(tag: ScalarTagDefinition<number>): ScalarTagDefinition<number> {
+  return {
+    ...tag,
+    resolve: (source, isExplicit, tagName) => {
+      const value = tag.resolve(source, isExplicit, tagName);
+      const isExact = String(value) === source && !(Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER);
+      return isExplicit || isExact ? value : NOT_RESOLVED;
+    },
+  };
+}
 
 /** The value of a YAML text, or undefined if it has none. Throws a `YAMLException`. */
 export function parseYaml(text: string): unknown {

@@ -38,7 +38,8 @@ export function agentsOf(config: unknown): Agent[] {
   const marked = ownership === 'explicit' ? [] : agents.filter((agent) => agent.config.default === true);
   const candidates = marked.length > 0 ? marked : agents;
   // A list has a first agent. Keyed entries do not, so they have a default only if there is no doubt.
-  const chosen = !isKeyed || candidates.length === 1 ? candidates[0] : undefined;
+  const isOrdered = !isKeyed && ownership !== 'explicit';
+  const chosen = isOrdered || candidates.length === 1 ? candidates[0] : undefined;
   return agents.map((agent) => ({ ...agent, isDefault: agent === chosen }));
 }
 

@@ -1,10 +1,11 @@
 import { knownTimeZone } from '../base/dates.js';
 import { type Diagnostic, error, throwIfErrors, warning } from '../base/diagnostics.js';
 import { nearest } from '../base/nearest.js';
-import { keysOf, type WithDefaults } from '../data/schema.js';
+import { keysOf, pathTo, type WithDefaults } from '../data/schema.js';
+import { looksSecret } from '../data/secrets.js';
 import { isTree, merge, originOf, placeOf, type Tree, valueAt } from '../data/tree.js';
 import { formatPath, validate } from '../data/validate.js';
-import { dropEmptyGroup, type Entry, walk } from '../data/walk.js';
+import { type Entry, readAsMeant, walk } from '../data/walk.js';
 import { configContract } from '../generated/contracts.js';
 import { configDefaults } from '../generated/defaults.js';
 import { configSchema } from '../generated/schemas.js';
@@ -26,16 +27,29 @@ export function configuredVariable(config: unknown, name: string): string | unde
   return typeof value === 'string' && value.trim() !== '' ? value : undefined;
 }
 
+interface Surroundings {
+  readonly env: Env;
+  /** The config that this one is laid over. */
+  readonly below?: Tree;
+  /** What `~` stands for, if not the user's home folder. */
+  readonly home?: string;
+}
+
 /** Reads one config and lays it over `below`. The result is not validated yet. */
-export function readLayer(disk: Disk, source: string | object, env: Env, below: Tree, diagnostics: Diagnostic[]): Tree {
+export function readLayer(
+  disk: Disk,
+  source: string | object,
+  { env, below = {}, home }: Surroundings,
+  diagnostics: Diagnostic[],
+): Tree {
   const file = typeof source === 'string' ? source : undefined;
-  const layer = expectTree(readWithIncludes(disk, source, env), { file, subject: 'config' });
+  const layer = expectTree(readWithIncludes(disk, source, env, home), { file, subject: 'config' });
   const variable: Env = (name) => env(name) ?? configuredVariable(layer, name) ?? configuredVariable(below, name);
   // Only keys that promptc reads are visited, so the secrets of the others are never even resolved.
   walk(layer, configSchema(), (entry) => {
     if (!entry.schema) diagnostics.push(...findNearMiss(entry));
     else if (entry.path[0] !== 'env') diagnostics.push(...substitute(entry, variable));
-    dropEmptyGroup(entry);
+    readAsMeant(entry);
   });
   return merge(below, layer) as Tree;
 }
@@ -43,31 +57,44 @@ export function readLayer(disk: Disk, source: string | object, env: Env, below: 
 function substitute({ container, key, path }: Entry, variable: Env): Diagnostic[] {
   const text = container[key];
   if (typeof text !== 'string') return [];
-  const unset: Diagnostic[] = [];
+  const unset = new Set<string>();
   container[key] = text.replace(VARIABLE, (placeholder, escaped: string, name: string) => {
     if (escaped) return placeholder.slice(1);
     const value = variable(name);
     const origin = originOf(container, key);
     if (value !== undefined && origin) origin.secret = true;
-    if (value === undefined) {
-      const message = `${formatPath(path)} uses ${placeholder}, which is not set, so the placeholder stays.`;
-      const hint = `Set ${name} in the environment or in the config's env block.`;
-      unset.push(warning('config-variable-unset', message, { ...placeOf(container, [key], ['$', name]), hint }));
-    }
+    if (value === undefined) unset.add(name);
     return value ?? placeholder;
   });
-  return unset;
+  const [name] = unset;
+  if (name === undefined) return [];
+  const names = [...unset].slice(0, 10).join(', ');
+  return [
+    warning('config-variable-unset', `${formatPath(path)} keeps a placeholder, since this is not set: ${names}.`, {
+      ...placeOf(container, [key], ['$', name]),
+      hint: "Set it in the config's env block, or in the environment, which --hermetic leaves out. No .env file is read.",
+    }),
+  ];
 }
 
-/** OpenClaw has many keys that promptc passes over, so only one that nearly spells ours is reported. */
+/** OpenClaw has many keys that promptc passes over, so one is reported only if it seems meant as ours. */
 function findNearMiss({ container, key, path, containerSchema }: Entry): Diagnostic[] {
   if (containerSchema.additionalProperties === false) return [];
-  const meant = nearest(key, keysOf(containerSchema), key.length < 5 ? 0 : key.length < 9 ? 1 : 2);
+  const misspelt = nearest(key, keysOf(containerSchema), key.length < 5 ? 0 : key.length < 9 ? 1 : 2);
+  const meant = misspelt === undefined ? properPlaceOf(path) : `"${misspelt}"`;
   if (meant === undefined) return [];
-  const place = placeOf(container, [key]);
-  return [
-    warning('config-key-unknown', `${formatPath(path)} is not read.`, { ...place, hint: `Did you mean "${meant}"?` }),
-  ];
+  const details = { ...placeOf(container, [key]), hint: `Did you mean ${meant}?` };
+  return [warning('config-key-unknown', `${formatPath(path)} is not a key that promptc reads.`, details)];
+}
+
+/** The full path of a setting that was written too high, as `workspace` for `agents.defaults.workspace`. */
+function properPlaceOf(path: readonly string[]): string | undefined {
+  const key = path.at(-1) ?? '';
+  const isHigh = path.length === 1 || (path.length === 2 && path[0] === 'agents');
+  // At the top, `models` is a group of OpenClaw's own.
+  if (!isHigh || key === 'models') return undefined;
+  const proper = pathTo(configSchema(), key)?.join('.');
+  return proper === `prompt.${key}` || proper === `agents.defaults.${key}` ? proper : undefined;
 }
 
 /** Validates a config and fills in its defaults. Throws with every fault, and with `diagnostics`. */
@@ -90,7 +117,7 @@ function checkTimeZone(config: Tree): Diagnostic[] {
   const zone = valueAt(config, path);
   if (typeof zone !== 'string' || zone.trim() === '' || knownTimeZone(zone.trim())) return [];
   const isSecret =
-    originOf(valueAt(config, path.slice(0, -1)), 'userTimezone')?.secret || !/^[\w/+: -]{1,32}$/.test(zone);
+    originOf(valueAt(config, path.slice(0, -1)), 'userTimezone')?.secret || zone.length > 40 || looksSecret(zone);
   const meant = nearest(zone, Intl.supportedValuesOf('timeZone'));
   return [
     error('config-invalid', `${formatPath(path)} must be an IANA time zone${isSecret ? '' : `, but is "${zone}"`}.`, {

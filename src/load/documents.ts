@@ -4,27 +4,28 @@ import { fail, type Place } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
 import { type Document, parseDocument } from '../data/document.js';
 import { adopt, isTree, originOf, type Tree } from '../data/tree.js';
-import { dropEmptyGroup, walk } from '../data/walk.js';
+import { readAsMeant, walk } from '../data/walk.js';
 import { factsSchema } from '../generated/schemas.js';
 import type { Facts } from '../generated/types.js';
 import type { Disk } from './disk.js';
+import { readPiped } from './pipes.js';
 
 /** The text of a config, facts or template file. `from` is the place that named it. */
-export function readSourceFile(disk: Disk, file: string, subject: string, from: Place = { file }): string {
+export function readSourceFile(disk: Disk, file: string, subject: string, from = (): Place => ({ file })): string {
   const stats = disk.stat(file);
   const { text, problem } = stats?.isSymbolicLink()
-    ? disk.readText(disk.realPath(file) ?? '', LIMITS.sourceBytes)
+    ? disk.readText(disk.realPath(file) ?? file, LIMITS.sourceBytes)
     : disk.readText(file, LIMITS.sourceBytes, stats);
   if (!problem) return text;
   return fail(`${subject}-unreadable`, `Cannot read ${path.basename(file)}: ${problem.cause}.`, {
-    ...from,
+    ...from(),
     hint: problem.hint,
   });
 }
 
 export function expectTree(value: unknown, { file, subject }: Pick<Document, 'subject'> & { file?: string }): Tree {
   if (isTree(value)) return value;
-  const hint = 'Write it as keys with values.';
+  const hint = 'Write it as keys with values. In YAML, a space follows each colon.';
   return fail(`${subject}-invalid`, `The ${subject} must be a group of keys.`, {
     file,
     line: file ? 1 : undefined,
@@ -32,23 +33,25 @@ export function expectTree(value: unknown, { file, subject }: Pick<Document, 'su
   });
 }
 
-/** Reads a facts file. It is validated when it is compiled, and faults then point into the file. */
+/** Reads a facts file or a pipe. The facts are validated when they are compiled, and faults then point into the text. */
 export function readFacts(disk: Disk, file: string): Facts {
-  const text = readSourceFile(disk, file, 'facts');
-  const document: Document = { file, text, subject: 'facts', schema: factsSchema, base: path.dirname(file) };
+  const piped = readPiped(file);
+  const text = piped ?? readSourceFile(disk, file, 'facts');
+  const base = piped === undefined ? path.dirname(file) : process.cwd();
+  const document: Document = { file, text, subject: 'facts', schema: factsSchema, base };
   const facts = expectTree(adopt(parseDocument(document) ?? {}, document), document);
-  walk(facts, factsSchema(), dropEmptyGroup);
+  walk(facts, factsSchema(), readAsMeant);
   return facts;
 }
 
-/** The path written at `container[key]`: `~` is the home folder, and a relative path starts at the file that has it. */
+/** The path written at `container[key]`: `~` is the home folder, and a relative path starts at the config or facts file. */
 export function writtenPath(disk: Disk, container: unknown, key: string | number): string | undefined {
   const written = isTree(container) || Array.isArray(container) ? (container as Tree)[key] : undefined;
   if (typeof written !== 'string' || written.trim() === '') return undefined;
-  const base = originOf(container, String(key))?.document?.base ?? '';
+  const { base = '', home } = originOf(container, String(key))?.document ?? {};
   return path.resolve(
     base,
-    expandHome(written.trim(), () => disk.observe(os.homedir)),
+    expandHome(written.trim(), () => home ?? disk.observe(os.homedir)),
   );
 }
 

@@ -3,7 +3,7 @@ import { fail } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
 import { isInside } from '../base/paths.js';
 import { type Document, parseDocument } from '../data/document.js';
-import { adopt, isTree, merge, newAllowance, placeOf, type Tree } from '../data/tree.js';
+import { adopt, isTree, mergeAll, newAllowance, placeOf, type Tree } from '../data/tree.js';
 import { configSchema } from '../generated/schemas.js';
 import type { Disk } from './disk.js';
 import { readSourceFile } from './documents.js';
@@ -13,15 +13,20 @@ export function readWithIncludes(
   disk: Disk,
   config: string | object,
   env: (name: string) => string | undefined,
+  home?: string,
 ): unknown {
   const base = typeof config === 'string' ? path.dirname(config) : process.cwd();
   const allowance = newAllowance();
+  const parsed = new Map<string, unknown>();
   let filesLeft: number = LIMITS.includedFiles;
 
   function read(file: string, text: string, chain: readonly string[]): unknown {
-    const document: Document = { file, text, base, subject: 'config', schema: configSchema };
+    const document: Document = { file, text, base, home, subject: 'config', schema: configSchema };
+    // A file may be included many times, but is parsed once.
+    const data = parsed.get(file) ?? parseDocument(document) ?? {};
+    parsed.set(file, data);
     allowance.chars -= text.length;
-    return expand(adopt(parseDocument(document) ?? {}, document, allowance), path.dirname(file), [...chain, file]);
+    return expand(adopt(data, document, allowance), path.dirname(file), [...chain, file]);
   }
 
   function expand(node: unknown, folder: string, chain: readonly string[]): unknown {
@@ -32,8 +37,7 @@ export function readWithIncludes(
 
     const refuse = (message: string, hint: string): never =>
       fail('config-include-invalid', message, { ...placeOf(tree, ['$include']), hint });
-    let included: unknown;
-    for (const name of [tree.$include].flat()) {
+    const layers = [tree.$include].flat().map((name) => {
       if (typeof name !== 'string')
         return refuse('$include must be a path or a list of paths.', 'Put the path in quotes.');
       const file = path.resolve(folder, name);
@@ -53,15 +57,19 @@ export function readWithIncludes(
           'Move it there, or add its folder to OPENCLAW_INCLUDE_ROOTS.',
         );
       }
-      const text = readSourceFile(disk, file, 'config', placeOf(tree, ['$include']));
-      included = merge(included, read(file, text, chain), 'join');
-    }
+      return read(
+        file,
+        readSourceFile(disk, file, 'config', () => placeOf(tree, ['$include'])),
+        chain,
+      );
+    });
+    const included = mergeAll(layers, 'join');
     const hasSiblings = Object.keys(tree).length > 1;
     if (hasSiblings && included !== undefined && !isTree(included)) {
       refuse('Keys stand beside an $include that is not a group of keys.', 'Move them into the included file.');
     }
     delete tree.$include;
-    return hasSiblings ? merge(included, tree, 'join') : (included ?? {});
+    return hasSiblings ? mergeAll([included, tree], 'join') : (included ?? {});
   }
 
   function mayInclude(file: string): boolean {

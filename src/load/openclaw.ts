@@ -1,7 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
 import { fail } from '../base/diagnostics.js';
-import { once } from '../base/lazy.js';
 import type { Disk } from './disk.js';
 import { expandHome } from './documents.js';
 import { searchPath } from './host.js';
@@ -11,6 +10,8 @@ import { isPackage } from './packages.js';
 export interface OpenClawHome {
   /** Undefined if there is none, which OpenClaw allows. */
   readonly configFile?: string;
+  /** What `~` stands for in its config. */
+  readonly home: string;
   readonly stateDir: string;
   readonly defaultWorkspace: string;
   /** Weakest first. */
@@ -33,9 +34,9 @@ export function findOpenClaw(disk: Disk): OpenClawHome {
   const stateDir = movedState ?? standard;
   const configFile = movedConfig ?? path.join(stateDir, 'openclaw.json');
   if (!movedConfig && !exists(stateDir)) {
-    fail('openclaw-missing', 'There is no OpenClaw home here.', {
+    fail('openclaw-missing', "OpenClaw's state folder does not exist.", {
       file: stateDir,
-      hint: 'Set OPENCLAW_STATE_DIR or OPENCLAW_CONFIG_PATH, or leave out --openclaw.',
+      hint: 'Point OPENCLAW_STATE_DIR at it (~/.openclaw-NAME for a profile), or leave out --openclaw.',
     });
   }
 
@@ -44,10 +45,11 @@ export function findOpenClaw(disk: Disk): OpenClawHome {
   // 2026.9 moved the default workspace. Its place wins, unless only the older one exists.
   const newer = path.join(movedState ?? standard + suffix, 'workspace');
   const older = path.join(standard, `workspace${suffix}`);
-  const installed = once(() => findPackage(disk));
-  const inPackage = (name: string): string | undefined => installed() && path.join(installed() ?? '', name);
+  const installed = findPackage(disk);
+  const inPackage = (name: string): string | undefined => installed && path.join(installed, name);
   return {
     configFile: movedConfig || exists(configFile) ? configFile : undefined,
+    home,
     stateDir,
     defaultWorkspace: pathFrom('OPENCLAW_WORKSPACE_DIR', home) ?? [newer, older].find(exists) ?? newer,
     skills: {
@@ -55,7 +57,7 @@ export function findOpenClaw(disk: Disk): OpenClawHome {
       managed: path.join(movedState ?? path.dirname(configFile), 'skills'),
       personal: path.join(osHome, '.agents', 'skills'),
     },
-    documented: exists(inPackage('docs')) ? installed() : undefined,
+    documented: exists(inPackage('docs')) ? installed : undefined,
   };
 }
 

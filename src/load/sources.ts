@@ -7,6 +7,8 @@ import type { Disk } from './disk.js';
 import { readSourceFile } from './documents.js';
 import { isPackage } from './packages.js';
 
+export const TEMPLATE_ENDING = /\.(hbs|handlebars)$/i;
+
 /** What editors and people keep beside templates. */
 const NOT_A_TEMPLATE = /^[.#]|~$|\.(sw[px]|tmp|bak|orig)$|^\d+$|^(readme(\.\w+)?|thumbs\.db|desktop\.ini)$/i;
 
@@ -42,9 +44,9 @@ export function loadSources(
   const sources = new Map<string, Source>();
   for (const [entry, kind] of entries ?? []) {
     const file = path.join(folder, entry);
-    const name = `${prefix}/${entry.toLowerCase().replace(/\.(hbs|handlebars)$/, '')}`;
+    const name = `${prefix}/${entry.toLowerCase().replace(TEMPLATE_ENDING, '')}`;
     if (NOT_A_TEMPLATE.test(entry)) continue;
-    if (/\.(hbs|handlebars)$/i.test(entry)) {
+    if (TEMPLATE_ENDING.test(entry)) {
       const read = (): Source => {
         const text = readSourceFile(disk, file, 'template');
         disk.retain(text);

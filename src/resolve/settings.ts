@@ -17,7 +17,7 @@ export function chooseAgent<A extends Agent>(agents: readonly A[], facts: Pick<F
   const ids = agents.map((one) => one.id);
   if (id === undefined) {
     return fail('agent-ambiguous', 'The config has several agents and no default one.', {
-      hint: `Choose one with --agent, or the fact "agent": ${ids.join(', ')}.`,
+      hint: `Choose one of ${ids.join(', ')}, with --agent or the fact "agent".`,
     });
   }
   return fail('agent-unknown', `The config has no agent "${id}".`, {
@@ -52,7 +52,7 @@ export function resolveSettings(config: FullConfig, agent: Agent, agents: readon
     delegationMode: own.subagents.delegationMode,
     heartbeat: {
       enabled:
-        hasHeartbeat(agent, agents) &&
+        hasHeartbeat(agent, agents, shared.heartbeat.agentId) &&
         own.heartbeat.includeSystemPromptSection &&
         isPositiveDuration(own.heartbeat.every),
       prompt: cleanText(own.heartbeat.prompt ?? '').trim() || undefined,
@@ -91,9 +91,12 @@ export function withLocalDocs(settings: Settings, packageDir: string, stock: Set
   return { ...settings, product: { ...product, docs: `${toPosix(packageDir)}/docs` } };
 }
 
-function hasHeartbeat(agent: Agent, agents: readonly Agent[]): boolean {
+function hasHeartbeat(agent: Agent, agents: readonly Agent[], named: string | undefined): boolean {
+  // Without a default agent, which only 2026.9 allows, any agent can be woken.
+  if (!agent.isDefault && agents.some(({ isDefault }) => isDefault)) return false;
   // Once any agent has its own block, only such agents are woken.
-  return agent.isDefault && (agent.config.heartbeat !== undefined || agents.every((other) => !other.config.heartbeat));
+  if (agents.some(({ config }) => config.heartbeat)) return agent.config.heartbeat !== undefined;
+  return named === undefined || normalizeAgentId(named) === agent.id;
 }
 
 function isPositiveDuration(every: string | number): boolean {

@@ -1,36 +1,88 @@
 import { handlebarsCompiler } from '../base/lazy.js';
+import type { Call } from './calls.js';
 import { SIGNATURES } from './helpers.js';
 import { parse } from './parse.js';
-import { type Source, WHOLE_LINE } from './source.js';
+import { nameOf, pathOf } from './paths.js';
+import { OUTER_CONTEXTS, type Source, WHOLE_LINE } from './source.js';
+
+/** Handlebars' other helpers would hide a value of the same name, and `log` writes to the console. */
+const KNOWN_HELPERS = {
+  ...Object.fromEntries(['log', 'lookup', 'helperMissing', 'blockHelperMissing'].map((name) => [name, false])),
+  ...Object.fromEntries([...Object.keys(SIGNATURES), WHOLE_LINE].map((name) => [name, true])),
+};
 
 /** A checked template as the JavaScript of its `Spec`. The build embeds this text; a user's template evaluates it. */
 export function compileToJavaScript(source: Source): string {
-  const Handlebars = handlebarsCompiler();
-  const ast = Handlebars.parse(parse(source).body);
-  adjust(ast);
-  return Handlebars.precompile(ast, {
-    knownHelpers: Object.fromEntries(Object.keys(SIGNATURES).map((name) => [name, true])),
+  return handlebarsCompiler().precompile(rewriteProgram(parse(source).ast), {
+    knownHelpers: KNOWN_HELPERS,
     knownHelpersOnly: true,
-    preventIndent: true,
     // Parsing has already removed standalone lines; a second pass would join some.
     ignoreStandalone: true,
   }) as string;
 }
 
-function adjust(program: hbs.AST.Program | undefined): void {
-  for (const [index, statement] of program?.body.entries() ?? []) {
-    if (statement.type === 'MustacheStatement') {
-      // Every value goes through `print`. Unescaped, Handlebars would add {{a}}{{b}} as numbers.
-      (statement as hbs.AST.MustacheStatement).escaped = true;
-    } else if (statement.type === 'BlockStatement') {
-      adjust((statement as hbs.AST.BlockStatement).program);
-      adjust((statement as hbs.AST.BlockStatement).inverse);
-    } else if (statement.type === 'PartialStatement') {
-      const { name, strip } = statement as hbs.AST.PartialStatement;
-      const next = program?.body[index + 1] as { rightStripped?: boolean } | undefined;
-      const partial = name as hbs.AST.PathExpression;
-      partial.original =
-        String(partial.original).toLowerCase() + (next?.rightStripped && !strip.close ? WHOLE_LINE : '');
-    }
-  }
+// What follows copies the syntax tree, so that it means to Handlebars just what it meant to the check.
+
+function rewriteProgram(program: hbs.AST.Program): hbs.AST.Program {
+  return { ...program, body: program.body.map((node, index) => rewriteStatement(node, program.body[index + 1])) };
+}
+
+function rewriteStatement(node: hbs.AST.Statement, next: hbs.AST.Statement | undefined): hbs.AST.Statement {
+  // Every value goes through `print`. Unescaped, Handlebars would add {{a}}{{b}} as numbers.
+  if (node.type === 'MustacheStatement') return Object.assign(rewriteCall(node as Call), { escaped: true });
+  if (node.type === 'PartialStatement') return rewritePartial(node as hbs.AST.PartialStatement, next);
+  if (node.type !== 'BlockStatement') return { ...node };
+  const { program, inverse } = node as hbs.AST.BlockStatement;
+  return Object.assign(rewriteCall(node as Call), {
+    program: program && rewriteProgram(program),
+    inverse: inverse && rewriteProgram(inverse),
+  });
+}
+
+/** Handlebars would indent every line of a partial, values included, and drop the line end after it. */
+function rewritePartial(node: hbs.AST.PartialStatement, next: object | undefined): hbs.AST.Statement {
+  const { loc, strip, indent } = node;
+  const name = pathNode([nameOf(node.name).toLowerCase()], loc);
+  const partial = { ...node, ...rewriteArguments(node), name, indent: '' };
+  const isAloneOnLine = next && 'rightStripped' in next && next.rightStripped && !strip.close;
+  if (!isAloneOnLine) return partial;
+  const block = {
+    type: 'BlockStatement',
+    path: pathNode([WHOLE_LINE], loc),
+    params: [{ type: 'StringLiteral', value: indent, original: indent, loc }],
+    program: { type: 'Program', body: [partial], loc },
+    openStrip: {},
+    closeStrip: {},
+    loc,
+  };
+  return block;
+}
+
+function rewriteCall(node: Call): Call {
+  return { ...node, ...rewriteArguments(node), path: rewritePath(node.path) };
+}
+
+function rewriteArguments({ params, hash }: Call | hbs.AST.PartialStatement): Pick<Call, 'params' | 'hash'> {
+  const rewrite = (node: hbs.AST.Expression): hbs.AST.Expression => {
+    if (node.type === 'SubExpression') return rewriteCall(node as Call);
+    return node.type === 'PathExpression' ? rewritePath(node) : node;
+  };
+  return {
+    params: params.map(rewrite),
+    hash: hash && { ...hash, pairs: hash.pairs.map((pair) => ({ ...pair, value: rewrite(pair.value) })) },
+  };
+}
+
+function rewritePath(node: hbs.AST.Node): hbs.AST.PathExpression {
+  const { from, depth, keys } = pathOf(node);
+  // Handlebars looks for a block parameter unless `original` starts with a dot or has "this" anywhere in it.
+  if (from === 'name') return { ...pathNode(keys, node.loc), original: 'name' };
+  const scoped = { ...pathNode(keys, node.loc), original: '.' };
+  if (from === '@') return { ...scoped, data: true, depth };
+  // Its own ../ skips a block whose value happens to equal the one around it.
+  return depth === 0 ? scoped : { ...scoped, data: true, parts: [OUTER_CONTEXTS, String(depth - 1), ...keys] };
+}
+
+function pathNode(keys: readonly string[], loc: hbs.AST.SourceLocation): hbs.AST.PathExpression {
+  return { type: 'PathExpression', data: false, depth: 0, parts: [...keys], original: keys.join('.'), loc };
 }

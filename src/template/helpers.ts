@@ -1,38 +1,45 @@
 // The helpers that templates may call. All are pure. Handlebars passes its own options as the last argument.
 
 export interface BlockOptions {
-  readonly fn: (context: unknown, options?: unknown) => string;
+  readonly fn: (context: unknown, options?: { readonly data?: object }) => string;
+  readonly data?: Readonly<Record<string, unknown>>;
   readonly hash: Readonly<Record<string, unknown>>;
 }
 
 export interface Signature {
   /** The fewest and the most arguments. */
   readonly arity: readonly [number, number];
+  readonly usage: string;
   /** It is called as `{{#name}}…{{/name}}`. */
-  readonly block?: boolean;
+  readonly block?: 'with else' | 'without else';
+  readonly blockParams?: number;
+  /** The `name=value` arguments that it reads. */
+  readonly named?: readonly string[] | 'any';
   /** It turns its arguments into text, so none may be an object. */
   readonly prints?: boolean;
 }
 
+const CONDITIONAL = { arity: [1, 1], block: 'with else', named: ['includeZero'] } as const;
+
 export const SIGNATURES: Readonly<Record<string, Signature>> = {
-  if: { arity: [1, 1], block: true },
-  unless: { arity: [1, 1], block: true },
-  each: { arity: [1, 1], block: true },
-  with: { arity: [1, 1], block: true },
-  wrap: { arity: [1, 1], block: true, prints: true },
-  raw: { arity: [0, 0], block: true },
-  eq: { arity: [2, 2] },
-  ne: { arity: [2, 2] },
-  gt: { arity: [2, 2] },
-  lt: { arity: [2, 2] },
-  and: { arity: [2, Infinity] },
-  or: { arity: [2, Infinity] },
-  not: { arity: [1, 1] },
-  includes: { arity: [2, 2] },
-  join: { arity: [1, 2] },
-  xml: { arity: [1, 1], prints: true },
-  xmlText: { arity: [1, 1], prints: true },
-  json: { arity: [1, 1] },
+  if: { ...CONDITIONAL, usage: '{{#if a}}…{{/if}} or {{#if (eq a b)}}…{{/if}}' },
+  unless: { ...CONDITIONAL, usage: '{{#unless a}}…{{/unless}}' },
+  each: { arity: [1, 1], block: 'with else', blockParams: 2, usage: '{{#each list as |item index|}}…{{/each}}' },
+  with: { arity: [1, 1], block: 'with else', blockParams: 1, usage: '{{#with a as |name|}}…{{/with}}' },
+  wrap: { arity: [1, 1], block: 'without else', named: 'any', prints: true, usage: '{{#wrap "tag" key=a}}…{{/wrap}}' },
+  raw: { arity: [0, 0], block: 'without else', usage: '{{{{raw}}}}…{{{{/raw}}}}' },
+  eq: { arity: [2, 2], usage: '{{#if (eq a b)}}' },
+  ne: { arity: [2, 2], usage: '{{#if (ne a b)}}' },
+  gt: { arity: [2, 2], usage: '{{#if (gt a b)}}' },
+  lt: { arity: [2, 2], usage: '{{#if (lt a b)}}' },
+  and: { arity: [2, 100], usage: '{{#if (and a b)}}' },
+  or: { arity: [2, 100], usage: '{{#if (or a b)}} or {{or a "fallback"}}' },
+  not: { arity: [1, 1], usage: '{{#if (not a)}}' },
+  includes: { arity: [2, 2], usage: '{{#if (includes list item)}}' },
+  join: { arity: [1, 2], usage: '{{join list}} or {{join list " / "}}' },
+  xml: { arity: [1, 1], prints: true, usage: '{{xml a}}' },
+  xmlText: { arity: [1, 1], prints: true, usage: '{{xmlText a}}' },
+  json: { arity: [1, 1], usage: '{{json a}}' },
 };
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -75,7 +82,7 @@ export const HELPERS = {
   gt: (a: number, b: number): boolean => a > b,
   lt: (a: number, b: number): boolean => a < b,
   and: (...values: unknown[]): boolean => values.slice(0, -1).every(isTruthy),
-  or: (...values: unknown[]): unknown => values.slice(0, -1).find(isTruthy) ?? false,
+  or: (...values: unknown[]): unknown => values.slice(0, -1).find(isTruthy) ?? values.at(-2),
   not: (value: unknown): boolean => !isTruthy(value),
   includes: (list: unknown, item: string): boolean =>
     (Array.isArray(list) || typeof list === 'string') && list.includes(item),

@@ -5,7 +5,7 @@ import { lineAt } from '../base/text.js';
 import { type Document, parseDocument } from '../data/document.js';
 import { findFrontMatter } from '../data/front-matter.js';
 import { adopt, isTree, type Tree } from '../data/tree.js';
-import { dropEmptyGroup, walk } from '../data/walk.js';
+import { readAsMeant, walk } from '../data/walk.js';
 import { sectionSchema } from '../generated/schemas.js';
 import type { Source } from './source.js';
 
@@ -56,11 +56,12 @@ function readFrontMatter(source: Source): { meta: Tree; bodyStart: number } {
   // Blank lines stand in for the opening, so that a fault's line is the file's.
   const yaml = '\n'.repeat(block.line) + text.slice(block.start, block.end);
   const document: Document = { file, text: yaml, subject: 'section', schema: sectionSchema };
-  // gray-matter gets a plain opening: after `---js` it would evaluate the block.
-  const { data } = grayMatter()(`---${yaml}---\n`, { engines: { yaml: () => parseDocument(document) ?? {} } });
+  // gray-matter gets a plain opening, since it evaluates a `---js` block, and no blank lines, which take it quadratic time.
+  const tidy = `---\n${yaml.replace(/(\s)\s+/g, '$1')}---\n`;
+  const { data } = grayMatter()(tidy, { engines: { yaml: () => parseDocument(document) ?? {} } });
   const meta = adopt(data, document);
   if (!isTree(meta)) return refuse('The front matter must be a group of keys.', 'Write lines such as "order: 500".');
-  walk(meta, sectionSchema(), dropEmptyGroup);
+  walk(meta, sectionSchema(), readAsMeant);
   return { meta, bodyStart: block.bodyStart };
 }
 

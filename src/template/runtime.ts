@@ -4,7 +4,7 @@ import { once } from '../base/lazy.js';
 import { formatBytes, LIMITS } from '../base/limits.js';
 import { compileToJavaScript } from './compile.js';
 import { type BlockOptions, HELPERS, print } from './helpers.js';
-import { type Source, type Spec, type Template, WHOLE_LINE } from './source.js';
+import { OUTER_CONTEXTS, type Source, type Spec, type Template, WHOLE_LINE } from './source.js';
 
 /** Renders a template, without the blank lines at its start or the white space at its end. */
 export type Render = (context: object) => string;
@@ -19,28 +19,63 @@ const ACCESS = { properties: NO_INHERITED, methods: NO_INHERITED };
 
 const compiledSources = new WeakMap<Source, Spec>();
 
-// Rendering is synchronous, so one counter serves every compiler.
+// Rendering is synchronous, so these counters serve every compiler.
 let steps = 0;
+let printedChars = 0;
+
+function refusePast(chars: number): void {
+  if (chars > LIMITS.promptChars) throw new RangeError(`it passes the limit of ${formatBytes(LIMITS.promptChars)}`);
+}
 
 /** Counts one loop round or partial call, so that a runaway template is refused early. */
 function step(charsSoFar: number): void {
   if (++steps > LIMITS.templateSteps) throw new RangeError(`it passes the limit of ${LIMITS.templateSteps} steps`);
-  if (charsSoFar > LIMITS.promptChars)
-    throw new RangeError(`it passes the limit of ${formatBytes(LIMITS.promptChars)}`);
+  refusePast(charsSoFar);
 }
 
-const helpers = {
-  ...Handlebars.helpers,
-  ...HELPERS,
-  each(this: unknown, items: unknown, options: BlockOptions): string {
+function bounded(text: string): string {
+  refusePast(text.length);
+  return text;
+}
+
+function printCounted(value: unknown): string {
+  const text = print(value);
+  printedChars += text.length;
+  refusePast(printedChars);
+  return text;
+}
+
+/** A block helper that changes the context. Its rounds are counted, and `../` reaches the context around it. */
+function entering(name: 'each' | 'with'): (this: unknown, subject: unknown, options: BlockOptions) => string {
+  return function (subject, options) {
+    const outer = [this, ...((options.data?.[OUTER_CONTEXTS] ?? []) as unknown[])];
     let chars = 0;
-    const fn: BlockOptions['fn'] = (item, itemOptions) => {
-      const text = options.fn(item, itemOptions);
+    const fn: BlockOptions['fn'] = (context, inner) => {
+      const text = options.fn(context, inner);
       chars += text.length;
       step(chars);
       return text;
     };
-    return Handlebars.helpers.each?.call(this, items, { ...options, fn });
+    const data = { ...options.data, [OUTER_CONTEXTS]: outer };
+    return Handlebars.helpers[name]?.call(this, subject, { ...options, fn, data });
+  };
+}
+
+const helpers = {
+  ...HELPERS,
+  if: Handlebars.helpers.if,
+  unless: Handlebars.helpers.unless,
+  each: entering('each'),
+  with: entering('with'),
+  // Nested in themselves, these could multiply a text before any of it is printed.
+  json: (value: unknown): string => bounded(HELPERS.json(value)),
+  join: (list: unknown, separator: unknown): string => bounded(HELPERS.join(list, separator)),
+  wrap(this: unknown, name: unknown, options: BlockOptions): string {
+    return HELPERS.wrap.call(this, name, { ...options, fn: (context) => bounded(options.fn(context)) });
+  },
+  [WHOLE_LINE](this: unknown, indent: string, options: BlockOptions): string {
+    const text = options.fn(this);
+    return text && `${indent}${text}\n`;
   },
 };
 
@@ -54,16 +89,16 @@ function specOf({ source, precompiled }: Template): Spec {
 /** Makes checked templates runnable with these partials. Each is compiled when it is first rendered. */
 export function linker(partials: ReadonlyMap<string, Template>): (template: Template) => Render {
   const shared: Record<string, Call> = {};
-  for (const [name, partial] of partials) Object.assign(shared, asPartial(name, link(partial)));
+  for (const [name, partial] of partials) shared[name] = asPartial(link(partial));
 
   function link(template: Template): Call {
     const linked = once(() => {
       const spec = specOf(template);
       const main: Spec['main'] = (container, ...rest) => {
-        container.escapeExpression = print;
+        container.escapeExpression = printCounted;
         return spec.main(container, ...rest);
       };
-      const own = template.original ? { ...shared, ...asPartial('super', link(template.original)) } : shared;
+      const own = template.original ? { ...shared, super: asPartial(link(template.original)) } : shared;
       return { run: Handlebars.template({ ...spec, main }) as (context: unknown, options: object) => string, own };
     });
     return (context, { data }) => {
@@ -79,6 +114,7 @@ export function linker(partials: ReadonlyMap<string, Template>): (template: Temp
     const call = link(template);
     return (context) => {
       steps = 0;
+      printedChars = 0;
       try {
         return trimBlock(call(context, { data: { root: context } }));
       } catch (thrown) {
@@ -95,16 +131,11 @@ export function linker(partials: ReadonlyMap<string, Template>): (template: Temp
 }
 
 /** A partial reads the same whether or not its file ends with a line end. */
-function asPartial(name: string, call: Call): Record<string, Call> {
-  const inline: Call = (context, options) => {
+function asPartial(call: Call): Call {
+  return (context, options) => {
     const text = call(context, options);
     return text.endsWith('\n') ? text.trimEnd() : text;
   };
-  const wholeLine: Call = (context, options) => {
-    const text = inline(context, options);
-    return text && `${text}\n`;
-  };
-  return { [name]: inline, [name + WHOLE_LINE]: wholeLine };
 }
 
 function trimBlock(text: string): string {

@@ -1,4 +1,4 @@
-import { type Diagnostic, error, warning } from '../base/diagnostics.js';
+import { type Diagnostic, error, type Place, warning } from '../base/diagnostics.js';
 import { nearest } from '../base/nearest.js';
 import type { Schema } from '../data/schema.js';
 import { merge, placeOf } from '../data/tree.js';
@@ -80,8 +80,11 @@ export function readConditions(
       const keys = path.split('.');
       const found = lookUp(context, keys, meta.cache === 'stable');
       if (found.fault) {
-        const { code, message, hint } = found.fault;
-        diagnostics.push(error(code, message, { file: source.file, ...placeOf(meta, [key, String(index)]), hint }));
+        const { code, hint } = found.fault;
+        const isInherited = placeOf(meta, [key]).file !== source.file;
+        const message =
+          found.fault.message + (isInherited ? ` It is in the built-in's "${key}", which this file inherits.` : '');
+        diagnostics.push(error(code, message, { ...placeOfKey(source, meta, [key, String(index)]), hint }));
       }
       return { keys, wanted: key === 'when', setting: found.fault ? undefined : found.setting };
     }),
@@ -92,7 +95,7 @@ export function checkBreakpoints(sections: readonly Section[]): Diagnostic[] {
   const marked = sections.filter(({ meta, disabled }) => meta.breakpoint && !disabled);
   const stable = marked.filter(({ meta }) => meta.cache === 'stable');
   return marked.flatMap(({ meta, source, origin }) => {
-    const place = { file: source.file, ...placeOf(meta, ['breakpoint']) };
+    const place = placeOfKey(source, meta, ['breakpoint']);
     if (meta.cache === 'dynamic') {
       const hint = 'Remove it, or use cache: stable.';
       return error('breakpoint-dynamic', 'A dynamic section is not cached, so it cannot start a cache block.', {
@@ -108,4 +111,9 @@ export function checkBreakpoints(sections: readonly Section[]): Diagnostic[] {
       hint: 'Providers allow four cache marks in a request. Remove one.',
     });
   });
+}
+
+/** A key that is inherited from the built-in has no line of its own, so the file's first line stands in. */
+function placeOfKey({ file }: Source, meta: SectionMeta, path: readonly string[]): Place {
+  return { file, line: 1, column: 1, ...placeOf(meta, path) };
 }

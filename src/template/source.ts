@@ -34,5 +34,9 @@ export interface Template {
   readonly precompiled?: Precompiled;
 }
 
-/** Marks the name of a partial that stands alone on its line. */
-export const WHOLE_LINE = '\n';
+// Compiled templates use these two names. No template can write them.
+
+/** The block helper around a partial that stands alone on its line. */
+export const WHOLE_LINE = '\0wholeLine';
+/** The loop datum that `../` reads: the contexts around the current one, nearest first. */
+export const OUTER_CONTEXTS = 'outer';

@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { fail, messageOf } from '../base/diagnostics.js';
+import { formatBytes, LIMITS } from '../base/limits.js';
+import { normalizeText } from '../base/text.js';
+
+/** Names standard input on every system. */
+export const STDIN = '/dev/stdin';
+
+/** What a shell puts in place of `<(command)`. */
+const DESCRIPTOR = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/;
+
+/** A pipe gives its text once, and `watch` asks again at every change. */
+const drained = new Map<string, string>();
+
+/** The facts that come through standard input or another open descriptor. Undefined for any other path. */
+export function readPiped(file: string): string | undefined {
+  const descriptor = file === STDIN ? '0' : DESCRIPTOR.exec(file)?.[1];
+  if (descriptor === undefined) return undefined;
+  const refuse = (cause: string, hint: string): never =>
+    fail('facts-unreadable', `Cannot read the facts: ${cause}.`, { file, hint });
+  let text = drained.get(descriptor);
+  try {
+    text ??= drain(Number(descriptor));
+  } catch (thrown) {
+    return refuse(messageOf(thrown), 'Send UTF-8 text, or name a file.');
+  }
+  // With no facts, the prompt would be the owner's own, private files included.
+  if (text.trim() === '') refuse('nothing came through', 'Check the command that writes them. For no facts, send {}.');
+  drained.set(descriptor, text);
+  return text;
+}
+
+function drain(descriptor: number): string {
+  const buffer = Buffer.alloc(LIMITS.sourceBytes + 1);
+  let size = 0;
+  for (let count = -1; count !== 0; size += count) {
+    if (size === buffer.length) throw new RangeError(`they are over the limit of ${formatBytes(LIMITS.sourceBytes)}`);
+    count = fs.readSync(descriptor, buffer, size, buffer.length - size, null);
+  }
+  const bytes = buffer.subarray(0, size);
+  return normalizeText(new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes));
+}
