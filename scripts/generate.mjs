@@ -66,7 +66,10 @@ function writeContracts() {
   const code = { source: true, esm: true };
   const ajv = new Ajv({ code, allErrors: true, allowUnionTypes: true, messages: false, inlineRefs: false });
   for (const name of VALIDATED) ajv.addSchema(readSchema(name), name);
-  write('validators', UNCHECKED + standaloneCode(ajv, Object.fromEntries(VALIDATED.map((name) => [name, name]))));
+  const validators = standaloneCode(ajv, Object.fromEntries(VALIDATED.map((name) => [name, name])));
+  // ajv copies its list of errors for each faulty item, which takes quadratic time on a long list.
+  const append = 'function append(list, more) { for (const item of more) list.push(item); return list; }\n';
+  write('validators', UNCHECKED + append + validators.replaceAll('vErrors.concat(', 'append(vErrors, '));
   const contract = (name) =>
     `export const ${name}Contract: Contract = { subject: '${name}', schema: schemas.${name}Schema, validator: validators.${name} };`;
   const imports = [

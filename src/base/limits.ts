@@ -14,6 +14,9 @@ export const LIMITS = {
   dataChars: 16 * MiB,
   dataDepth: 100,
   promptChars: 16 * MiB,
+  /** Tags in one template file, and characters in one tag. Handlebars slows down sharply past these. */
+  templateTags: 10_000,
+  tagChars: 10_000,
   /** Loop rounds and partial calls in one template. */
   templateSteps: 200_000,
   /** Blocks and parentheses inside one another. */

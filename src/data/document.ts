@@ -40,6 +40,12 @@ export function parseDocument(document: Document): unknown {
     return isJson(document) ? parseJson5(document.text) : parseYaml(document.text);
   } catch (thrown) {
     const { reason, line, column } = syntaxFault(thrown, document.text);
+    if (/\bmax(Depth|TotalMergeKeys)\b/.test(reason)) {
+      return fail(`${document.subject}-too-large`, `The YAML passes a limit: ${reason}.`, {
+        ...placeAt(document, line, column, maskFor(document)),
+        hint: 'Nest it less deeply, and merge fewer keys with <<.',
+      });
+    }
     const syntax = isJson(document) ? 'JSON5' : 'YAML';
     return fail(`${document.subject}-syntax`, `This is not valid ${syntax}: ${reason}.`, {
       ...placeAt(document, line, column, maskFor(document)),

@@ -1,4 +1,4 @@
-import { childOf, type Schema, typesOf } from './schema.js';
+import { childOf, keysOf, type Schema, typesOf } from './schema.js';
 import type { Tree } from './tree.js';
 
 export interface Entry {
@@ -23,12 +23,15 @@ export function walk(data: unknown, containerSchema: Schema, visit: (entry: Entr
 }
 
 /** Mends, in place, what a file's syntax makes of a value whose meaning the schema leaves in no doubt. */
-export function readAsMeant({ container, key, schema }: Entry): void {
+export function readAsMeant({ container, key, containerSchema, schema }: Entry): void {
   const value = container[key];
   const types = schema ? typesOf(schema) : [];
   const allows = (...kinds: string[]): boolean => kinds.some((kind) => types.includes(kind));
-  // A YAML key with nothing under it reads as null. For a group or a list, that means "left out".
-  if (value === null && allows('object', 'array') && !Array.isArray(container)) delete container[key];
+  // A YAML key with nothing under it reads as null. A group or list is then left out; a bare name, as of an agent, stays.
+  if (value === null && allows('object', 'array') && !Array.isArray(container)) {
+    if (keysOf(containerSchema).includes(key)) delete container[key];
+    else container[key] = {};
+  }
   if (typeof value !== 'string' || allows('string')) return;
   // An environment variable gives only text, and so does YAML for a number such as 010.
   if (allows('integer', 'number') && /^[+-]?\d+(\.\d\d?)?(e\d+)?$/.test(value)) container[key] = Number(value);

@@ -1,7 +1,7 @@
 import { knownTimeZone } from '../base/dates.js';
 import { type Diagnostic, error, throwIfErrors, warning } from '../base/diagnostics.js';
 import { nearest } from '../base/nearest.js';
-import { keysOf, pathTo, type WithDefaults } from '../data/schema.js';
+import { childOf, keysOf, type Schema, type WithDefaults } from '../data/schema.js';
 import { looksSecret } from '../data/secrets.js';
 import { isTree, merge, originOf, placeOf, type Tree, valueAt } from '../data/tree.js';
 import { formatPath, validate } from '../data/validate.js';
@@ -93,8 +93,10 @@ function properPlaceOf(path: readonly string[]): string | undefined {
   const isHigh = path.length === 1 || (path.length === 2 && path[0] === 'agents');
   // At the top, `models` is a group of OpenClaw's own.
   if (!isHigh || key === 'models') return undefined;
-  const proper = pathTo(configSchema(), key)?.join('.');
-  return proper === `prompt.${key}` || proper === `agents.defaults.${key}` ? proper : undefined;
+  const has = (group: readonly string[]): boolean =>
+    [...group, key].reduce<Schema | undefined>((schema, name) => schema && childOf(schema, name), configSchema()) !==
+    undefined;
+  return [['prompt'], ['agents', 'defaults']].find(has)?.concat(key).join('.');
 }
 
 /** Validates a config and fills in its defaults. Throws with every fault, and with `diagnostics`. */

@@ -1,6 +1,7 @@
 import { fail, messageOf, type Place } from '../base/diagnostics.js';
 import { placeAt, placeAtOffset } from '../base/frame.js';
 import { grayMatter, handlebarsCompiler } from '../base/lazy.js';
+import { LIMITS } from '../base/limits.js';
 import { lineAt } from '../base/text.js';
 import { type Document, parseDocument } from '../data/document.js';
 import { findFrontMatter } from '../data/front-matter.js';
@@ -26,6 +27,7 @@ export function parse(source: Source): Parsed {
     const { meta, bodyStart } = source.name.startsWith('sections/')
       ? readFrontMatter(source)
       : { meta: {}, bodyStart: 0 };
+    refuseIfTooComplex(source);
     const body = source.text.slice(bodyStart);
     const linesBefore = lineAt(source.text, bodyStart) - 1;
     const placeOf: Parsed['placeOf'] = ({ line, column }) => placeAt(source, line + linesBefore, column + 1);
@@ -37,6 +39,19 @@ export function parse(source: Source): Parsed {
     parsedSources.set(source, parsed);
   }
   return parsed;
+}
+
+function refuseIfTooComplex(source: Source): void {
+  let count = 0;
+  for (const { index, 1: tag = '' } of source.text.matchAll(/\{\{(?!~?!)([^{}]*\}\})?/g)) {
+    if (++count <= LIMITS.templateTags && tag.length <= LIMITS.tagChars) continue;
+    const limit =
+      count > LIMITS.templateTags ? `${LIMITS.templateTags} tags` : `${LIMITS.tagChars} characters in a tag`;
+    fail('template-too-complex', `The template passes the limit of ${limit}.`, {
+      ...placeAtOffset(source, index),
+      hint: 'Split it up, or keep its data in prompt.vars and loop over that.',
+    });
+  }
 }
 
 function readFrontMatter(source: Source): { meta: Tree; bodyStart: number } {
