@@ -32,7 +32,7 @@ export class UnreadableGate extends Error {
 export class GarbledGate extends UnreadableGate {}
 
 const NAMESPACES = ['openclaw', 'clawdbot', 'clawdis', 'moltbot'];
-const NAMES_A_NAMESPACE = new RegExp(`(${NAMESPACES.join('|')})\\W{0,3}[:={]`, 'i');
+const NAMES_A_NAMESPACE = new RegExp(`(${NAMESPACES.join('|')})\\W{0,40}[:={]`, 'i');
 const NONE: readonly string[] = [];
 
 export const NO_GATES: Gates = {

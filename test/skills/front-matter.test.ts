@@ -157,6 +157,7 @@ describe('metadata', () => {
     ['metadata: {“openclaw”: {“os”: [“linux”]}}', 4],
     ['metadata: {openclaw: {os:linux}}', 4],
     ['metadata: {"openclaw": {os": ["linux"]}}', 4],
+    ['metadata:\n  {\n    "openclaw"\n      {"os": ["linux"]}\n  }', 4],
     ['metadata {"openclaw": {"os": ["linux"]}}', 4],
     ['metadata: {\nopenclaw: {os: ["linux"]}\n}', 4],
     ['metadata:\nopenclaw:\n  os: [linux]', 4],
