@@ -17,6 +17,8 @@ export const LIMITS = {
   /** Tags in one template file, and characters in one tag. Handlebars slows down sharply past these. */
   templateTags: 10_000,
   tagChars: 10_000,
+  /** Characters in all the tags of one file. */
+  allTagChars: 200_000,
   /** Loop rounds and partial calls in one template. */
   templateSteps: 200_000,
   /** Blocks and parentheses inside one another. */

@@ -37,7 +37,7 @@ function maskFor({ subject, schema }: Document, harmless: readonly string[] = []
 /** Parses YAML, or JSON5 if the file is named so. */
 export function parseDocument(document: Document): unknown {
   try {
-    return isJson(document) ? parseJson5(document.text) : parseYaml(document.text);
+    return isJson(document) ? parseJson5(document.text) : parseYaml(withPlainSpaces(document.text));
   } catch (thrown) {
     const { reason, line, column } = syntaxFault(thrown, document.text);
     if (/\bmax(Depth|TotalMergeKeys)\b/.test(reason)) {
@@ -49,11 +49,27 @@ export function parseDocument(document: Document): unknown {
     const syntax = isJson(document) ? 'JSON5' : 'YAML';
     return fail(`${document.subject}-syntax`, `This is not valid ${syntax}: ${reason}.`, {
       ...placeAt(document, line, column, maskFor(document)),
-      hint: isJson(document)
-        ? 'Look for a missing comma, quote or bracket at or before this place.'
-        : 'Indent with spaces, and put quotes around a value that holds ": " or starts with a symbol.',
+      hint: reason.includes('duplicate') ? 'Merge the two, or remove one.' : syntaxHint(document, line),
     });
   }
+}
+
+/** Text copied from a web page has no-break spaces in its indents and after its keys. YAML takes them for letters. */
+function withPlainSpaces(text: string): string {
+  if (!text.includes('\u00a0')) return text;
+  return text.replace(/^[ \u00a0]*(-[ \u00a0]+)?([\w$-]+:[ \u00a0]+)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+}
+
+/** A masked frame hides the characters at fault, so the hint names the usual ones. */
+function syntaxHint(document: Document, line: number): string {
+  const faulty = document.text.split('\n', line).at(-1) ?? '';
+  if (document.text.trimStart().startsWith('```')) return 'Remove the ``` lines around the text.';
+  if (isJson(document) && /[“”‘’]/.test(faulty))
+    return 'Replace curly quotes around keys and values with straight ones.';
+  if (/"[A-Za-z]:\\/.test(faulty)) return 'In double quotes, write a Windows path with / or with \\\\.';
+  return isJson(document)
+    ? 'Look for a missing comma, quote or bracket at or before this place.'
+    : 'Indent with spaces, and put quotes around a value that holds ": " or starts with a symbol.';
 }
 
 function syntaxFault(thrown: unknown, text: string): { reason: string; line: number; column: number } {
@@ -91,7 +107,7 @@ export function placeIn(document: Document, path: readonly string[], harmless: r
 function indexDocument(document: Document): Map<string, number> {
   const index = new Map<string, number>();
   try {
-    (isJson(document) ? indexJson5 : indexYaml)(document.text, (path, offset) =>
+    (isJson(document) ? indexJson5 : indexYaml)(withPlainSpaces(document.text), (path, offset) =>
       index.set(JSON.stringify(path), offset),
     );
   } catch {

@@ -32,11 +32,31 @@ function rewriteStatement(node: hbs.AST.Statement, next: hbs.AST.Statement | und
   if (node.type === 'MustacheStatement') return Object.assign(rewriteCall(node as Call), { escaped: true });
   if (node.type === 'PartialStatement') return rewritePartial(node as hbs.AST.PartialStatement, next);
   if (node.type !== 'BlockStatement') return { ...node };
-  const { program, inverse } = node as hbs.AST.BlockStatement;
-  return Object.assign(rewriteCall(node as Call), {
+  const { program, inverse, closeStrip } = node as hbs.AST.BlockStatement;
+  const block = Object.assign(rewriteCall(node as Call), {
     program: program && rewriteProgram(program),
     inverse: inverse && rewriteProgram(inverse),
   });
+  if (inverse && endsLine(closeStrip, next)) unindentClosingTag(block.inverse);
+  return block;
+}
+
+/** Whether parsing found the tag before `next` alone on its line, and so removed its line end. */
+function endsLine(strip: hbs.AST.StripFlags, next: object | undefined): boolean {
+  return next !== undefined && 'rightStripped' in next && next.rightStripped === true && !strip.close;
+}
+
+/** After an `{{else if}}`, Handlebars leaves the indent of the closing tag at the end of the last branch. */
+function unindentClosingTag(branch: hbs.AST.Program): void {
+  const last = branch.body.at(-1);
+  if ('chained' in branch && branch.chained) {
+    const { program, inverse } = last as hbs.AST.BlockStatement;
+    unindentClosingTag(inverse ?? program);
+  } else if (last?.type === 'ContentStatement') {
+    const content = last as hbs.AST.ContentStatement;
+    const lastLine = content.value.lastIndexOf('\n') + 1;
+    if (content.value.slice(lastLine).trim() === '') content.value = content.value.slice(0, lastLine);
+  }
 }
 
 /** Handlebars would indent every line of a partial, values included, and drop the line end after it. */
@@ -44,8 +64,7 @@ function rewritePartial(node: hbs.AST.PartialStatement, next: object | undefined
   const { loc, strip, indent } = node;
   const name = pathNode([nameOf(node.name).toLowerCase()], loc);
   const partial = { ...node, ...rewriteArguments(node), name, indent: '' };
-  const isAloneOnLine = next && 'rightStripped' in next && next.rightStripped && !strip.close;
-  if (!isAloneOnLine) return partial;
+  if (!endsLine(strip, next)) return partial;
   const block = {
     type: 'BlockStatement',
     path: pathNode([WHOLE_LINE], loc),

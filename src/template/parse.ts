@@ -41,12 +41,15 @@ export function parse(source: Source): Parsed {
   return parsed;
 }
 
+/** A comment counts as a tag, but its text is free. */
 function refuseIfTooComplex(source: Source): void {
+  const { templateTags, tagChars, allTagChars } = LIMITS;
   let count = 0;
-  for (const { index, 1: tag = '' } of source.text.matchAll(/\{\{(?!~?!)([^{}]*\}\})?/g)) {
-    if (++count <= LIMITS.templateTags && tag.length <= LIMITS.tagChars) continue;
-    const limit =
-      count > LIMITS.templateTags ? `${LIMITS.templateTags} tags` : `${LIMITS.tagChars} characters in a tag`;
+  let chars = 0;
+  for (const { index, 1: tag = '' } of source.text.matchAll(/\{\{((?!~?!)[^{}]*\}\})?/g)) {
+    chars += tag.length;
+    if (++count <= templateTags && tag.length <= tagChars && chars <= allTagChars) continue;
+    const limit = `${templateTags} tags, ${tagChars} characters in one tag or ${allTagChars} in all`;
     fail('template-too-complex', `The template passes the limit of ${limit}.`, {
       ...placeAtOffset(source, index),
       hint: 'Split it up, or keep its data in prompt.vars and loop over that.',

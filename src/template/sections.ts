@@ -35,6 +35,14 @@ export interface Section {
 
 const MOST_BREAKPOINTS = 2;
 
+const NO_FRONT_MATTER = error(
+  'section-key-missing',
+  'A new section needs front matter with order, cache and promptModes.',
+  {
+    hint: 'Open the file with these five lines: ---, order: 500, cache: stable, promptModes: [full], ---.',
+  },
+);
+
 /** `sections/codex/persona` is the section `persona` of the Codex harness. */
 export function identify(name: string): { id: string; harness: Harness } {
   const id = name.slice(name.lastIndexOf('/') + 1);
@@ -51,12 +59,12 @@ export function readMeta(
   if (precompiled) return precompiled.meta as SectionMeta;
   const inherited = original && (original.precompiled?.meta ?? parse(original.source).meta);
   const meta = merge(inherited, parse(source).meta) as SectionMeta;
-  const faults = validate(sectionContract, meta);
+  const faults = Object.keys(meta).length > 0 ? validate(sectionContract, meta) : [NO_FRONT_MATTER];
   const meant = faults.length > 0 && !original ? nearest(identify(source.name).id, builtinIds) : undefined;
   for (const fault of faults) {
     const rename =
-      fault.code === 'section-key-missing' && meant && ` To change the built-in, name the file ${meant}.hbs.`;
-    diagnostics.push({ file: source.file, line: 1, column: 1, ...fault, hint: fault.hint + (rename || '') });
+      meant && fault.code === 'section-key-missing' ? ` To change the built-in, name the file ${meant}.hbs.` : '';
+    diagnostics.push({ file: source.file, line: 1, column: 1, ...fault, hint: fault.hint + rename });
   }
   if (faults.length === 0 && original && meta.enabled !== false && parse(source).body.trim() === '') {
     diagnostics.push(

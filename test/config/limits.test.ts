@@ -36,6 +36,8 @@ test.each(
     ['limit of 16.', '{{> p0}}', partials(17)],
     ['200000 tags', '{{> p0}}', partials(12, 9)],
     ['10000 tags', '{{agent}}'.repeat(10_001)],
+    ['10000 tags', '{{!}} '.repeat(10_001)],
+    ['200000 in all', `{{and ${'mode '.repeat(99)}}}`.repeat(500)],
     ['10000 characters', `{{${'a.'.repeat(9999)}a}}`],
     ['100 levels', `${'{{#if agent}}'.repeat(101)}${'{{/if}}'.repeat(101)}`],
     ['100 levels', `{{not ${'(not '.repeat(1500)}agent${')'.repeat(1500)}}}`],

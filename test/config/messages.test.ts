@@ -35,7 +35,9 @@ test.each([
   ['agents: { entries: { a/b: { skills: 1 } } }', 'agents.entries.a/b.skills must be a list', 'brackets'],
   ['agents: { defaults: { userTimezone: Europe/Pari } }', 'IANA', '"Europe/Paris"'],
   ['- a', 'must be a group of keys', 'keys with values'],
-  ['a: 1\na: 2', 'duplicate', 'Indent'],
+  ['a: 1\na: 2', 'duplicate', 'remove one'],
+  ['```yaml\na: 1\n```', 'not valid YAML', 'Remove the ```'],
+  ['a: "C:\\Users\\me"', 'not valid YAML', 'Windows path'],
   ['a:\n\tb: 1', 'not valid YAML', 'Indent with spaces'],
 ])('%j gives a place, a cause and a hint', async (yaml, message, hint) => {
   expect(await faultsIn(yaml)).toMatchObject([

@@ -23,6 +23,7 @@ const YAML = 'agents:\n  defaults:\n    bootstrapMaxChars: 123\n';
 test.each([
   ['promptc.yaml', `\uFEFF${YAML.replaceAll('\n', '\r\n')}`],
   ['promptc.yaml', Buffer.from(`\uFEFF${YAML}`, 'utf16le')],
+  ['promptc.yaml', YAML.replaceAll(' ', '\u00a0')],
   ['promptc.yaml', `---\n${YAML}---\n`],
   ['promptc.yaml', 'base: &base { bootstrapMaxChars: 123 }\nagents: { defaults: { <<: *base } }'],
   ['promptc.yaml', YAML.replace('123', '"123"')],

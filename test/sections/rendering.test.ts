@@ -94,7 +94,8 @@ test.each([
   ['a\n    {{> p}}\nz', '{{model}}\n', 'a\nz'],
   ['a\n  {{> p}}\nz', '{{vars.lines}}\n', 'a\n  one\ntwo\nz'],
   ['{{#each vars.list}}\n  {{> p}}\n{{/each}}\nz', '- {{this}}', '  - x\n  - y\nz'],
-  ['a\n  {{#if model}}\nb\n  {{else if agent}}\nc\n{{/if}}\n{{! note }}\n\n\nz', '', 'a\nc\n\n\nz'],
+  ['a\n  {{#if model}}\nb\n  {{else if agent}}\nc\n  {{/if}}\n{{! note }}\n\n\nz', '', 'a\nc\n\n\nz'],
+  ['  {{#if model}}\n  {{else if model}}\n  {{else}}\n  {{> p}}\n  {{/if}}\nz', 'P', '  P\nz'],
   ['a\r\n{{#if agent}}\r\n{{> p}}\r\n{{/if}}\r\nz', '\uFEFFP\r\n', 'a\nP\nz'],
 ])('white space: %j with the partial %j', async (body, p, text) => {
   expect(await render(body, { vars, templates: { p } })).toBe(text);
