@@ -1,9 +1,9 @@
 // Writes dist/: the command as CommonJS, which starts faster, and the library as ESM.
-import { chmodSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
 
-/** Libraries that a plain compile does not need. In files of their own, Node does not even scan them. */
+/** What a plain compile does not need. In files of their own, Node does not even scan them. */
 const VENDORED = {
   'handlebars/dist/cjs/handlebars.js': 'handlebars',
   'gpt-tokenizer/encoding/o200k_base': 'o200k',
@@ -13,12 +13,14 @@ const VENDORED = {
   json5: 'json5',
   chokidar: 'chokidar',
   diff: 'diff',
+  './config-validator.js': 'config-validator',
+  './section-validator.js': 'section-validator',
 };
 
 const vendorApart = {
   name: 'vendor-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
+    bundler.onResolve({ filter: /^[^.]|-validator/ }, ({ path, kind }) => {
       if (!Object.hasOwn(VENDORED, path)) return undefined;
       // A real import() would start Node's ESM loader, and have it scan the whole file for exports.
       if (kind === 'dynamic-import') return { path, namespace: 'required' };
@@ -29,6 +31,20 @@ const vendorApart = {
     }));
   },
 };
+
+/** Leaves every other command out of the bundle that runs `compile`. */
+const compileAlone = {
+  name: 'compile-alone',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) =>
+      path.endsWith('/compile.js') ? undefined : { path, external: true },
+    );
+  },
+};
+
+const LAUNCHER = `#!/usr/bin/env node
+require(process.argv[2] === 'compile' ? './compile.cjs' : './commands.cjs');
+`;
 
 /** We hand gray-matter our own YAML engine. Its own engines are an old js-yaml and `eval`. */
 const noMatterEngines = {
@@ -62,21 +78,23 @@ const shared = {
   logLevel: 'warning',
 };
 
+const command = {
+  ...shared,
+  entryPoints: ['src/cli/main.ts'],
+  define: { 'import.meta.url': 'importMetaUrl' },
+  inject: ['scripts/import-meta-url.mjs'],
+};
+
 /** Returns the paths of all files that went into the bundles. */
 export async function bundle() {
   const results = await Promise.all([
+    build({ ...command, outfile: 'dist/compile.cjs', plugins: [compileAlone, vendorApart] }),
+    build({ ...command, outfile: 'dist/commands.cjs', plugins: [vendorApart] }),
     build({
       ...shared,
-      entryPoints: ['src/cli/main.ts'],
-      outfile: 'dist/cli.cjs',
-      banner: { js: '#!/usr/bin/env node' },
-      define: { 'import.meta.url': 'importMetaUrl' },
-      inject: ['scripts/import-meta-url.mjs'],
-      plugins: [vendorApart],
-    }),
-    build({
-      ...shared,
-      entryPoints: Object.fromEntries(Object.entries(VENDORED).map(([name, file]) => [file, name])),
+      entryPoints: Object.fromEntries(
+        Object.entries(VENDORED).map(([name, file]) => [file, name.replace(/^\./, './src/generated')]),
+      ),
       outdir: 'dist/vendor',
       outExtension: { '.js': '.cjs' },
       plugins: [noMatterEngines],
@@ -92,6 +110,6 @@ export async function bundle() {
       plugins: [noMatterEngines, importBuiltins],
     }),
   ]);
-  chmodSync('dist/cli.cjs', 0o755);
+  writeFileSync('dist/cli.cjs', LAUNCHER, { mode: 0o755 });
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

@@ -1,5 +1,5 @@
 // Writes src/generated/ from schemas/, sections/ and templates/: all that a compile should not have to work out.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { dereference } from '@apidevtools/json-schema-ref-parser';
@@ -13,7 +13,6 @@ const ALL = [...VALIDATED, 'context', 'templates'];
 const UNCHECKED = '// @ts-nocheck\n';
 
 const schemaFile = (name) => `schemas/${name}.schema.json`;
-const readSchema = (name) => JSON.parse(readFileSync(schemaFile(name), 'utf8'));
 const write = (name, code) =>
   writeFileSync(`src/generated/${name}.ts`, `// Written by scripts/generate.mjs.\n${code}\n`);
 
@@ -62,22 +61,36 @@ async function writeSchemas() {
   write('defaults', Object.entries(defaults).map(constant).join('\n'));
 }
 
-function writeContracts() {
+function writeValidator(name) {
   const code = { source: true, esm: true };
   const ajv = new Ajv({ code, allErrors: true, allowUnionTypes: true, messages: false, inlineRefs: false });
-  for (const name of VALIDATED) ajv.addSchema(readSchema(name), name);
-  const validators = standaloneCode(ajv, Object.fromEntries(VALIDATED.map((name) => [name, name])));
+  // The validator embeds its schema, and every byte is scanned at each start.
+  const withoutProse = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
+  ajv.addSchema(JSON.parse(readFileSync(schemaFile(name), 'utf8'), withoutProse), name);
+  const validator = standaloneCode(ajv, { validator: name }).replace(/schemaPath:"[^"]*",/g, '');
   // ajv copies its list of errors for each faulty item, which takes quadratic time on a long list.
   const append = 'function append(list, more) { for (const item of more) list.push(item); return list; }\n';
-  write('validators', UNCHECKED + append + validators.replaceAll('vErrors.concat(', 'append(vErrors, '));
+  write(`${name}-validator`, UNCHECKED + append + validator.replaceAll('vErrors.concat(', 'append(vErrors, '));
+}
+
+function writeContracts() {
+  VALIDATED.forEach(writeValidator);
   const contract = (name) =>
-    `export const ${name}Contract: Contract = { subject: '${name}', schema: schemas.${name}Schema, validator: validators.${name} };`;
+    `export const ${name}Contract: Contract = { subject: '${name}', schema: schemas.${name}Schema, ` +
+    `validator: once(() => require('./${name}-validator.js').validator) };`;
   const imports = [
+    `import { once } from '../base/lazy.js';`,
     `import type { Contract } from '../data/validate.js';`,
     `import * as schemas from './schemas.js';`,
-    `import * as validators from './validators.js';`,
   ];
   write('contracts', [...imports, ...VALIDATED.map(contract)].join('\n'));
+}
+
+/** Handlebars repeats a fallback for older runtimes in every block, and gives positions that we never read. */
+function withoutBoilerplate(code) {
+  return code
+    .replace(/ \|\| function\(parent, propertyName\) \{[^}]*\}[^}]*\}/g, '')
+    .replace(/,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g, '');
 }
 
 async function writeBuiltins() {
@@ -93,15 +106,19 @@ async function writeBuiltins() {
   const sources = ['sections', 'templates']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => path.join(folder, file)))
     .map((file) => file.replaceAll(path.sep, '/'))
-    .filter((file) => file.endsWith('.hbs'))
+    .filter((file) => file.endsWith('.hbs') && !file.startsWith('templates/starters/'))
     .sort()
     .map((file) => ({ name: file.slice(0, -'.hbs'.length), file, label: file, text: readFileSync(file, 'utf8') }));
   const header = `${UNCHECKED}import type { Precompiled } from '../template/source.js';\n`;
   const type = 'Readonly<Record<string, Precompiled>>';
-  write('builtins', `${header}export const precompiled: ${type} = ${module.exports.precompile(sources)};`);
+  write(
+    'builtins',
+    `${header}export const precompiled: ${type} = ${withoutBoilerplate(module.exports.precompile(sources))};`,
+  );
 }
 
 export async function generate() {
+  rmSync('src/generated', { recursive: true, force: true });
   mkdirSync('src/generated', { recursive: true });
   await writeTypes();
   await writeSchemas();

@@ -8,7 +8,7 @@ export interface Command {
   /** As the help shows them. One in brackets may be left out. */
   readonly operands?: readonly string[];
   readonly flags: FlagTable;
-  /** Commands load on demand, so that `compile` pays for no other. */
+  /** The others load on demand, so that `compile` pays for no other. */
   readonly load: () => Promise<{ readonly run: Run<never> }>;
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from './command.js';
-import { OUTPUT_FLAGS, PROJECT_FLAGS, SHARED_FLAGS } from './flags.js';
+import * as compile from './commands/compile.js';
+import { COMPILE_FLAGS, PROJECT_FLAGS, SHARED_FLAGS } from './flags.js';
 
-export const COMPILE_FLAGS = { ...OUTPUT_FLAGS, ...SHARED_FLAGS } as const;
 export const WATCH_FLAGS = {
   serve: { help: 'Show the prompt on a live page, for this machine only' },
   port: { value: 'N', help: "The page's port, or 0 for any free one. Default: 4870 if it is free" },
@@ -25,7 +25,7 @@ export const EJECT_FLAGS = { config, sections, harness } as const;
 
 /** Every command, in the order of the help. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
-  compile: { summary: 'Print the prompt', flags: COMPILE_FLAGS, load: () => import('./commands/compile.js') },
+  compile: { summary: 'Print the prompt', flags: COMPILE_FLAGS, load: async () => compile },
   watch: { summary: 'Compile again on every change', flags: WATCH_FLAGS, load: () => import('./commands/watch.js') },
   explain: {
     summary: 'Show where the tokens go, and why anything is missing',

@@ -35,7 +35,7 @@ export const PROJECT_FLAGS = {
 
 /** The facts of the run. Each wins over the facts file. */
 export const FACT_FLAGS = {
-  facts: { value: 'FILE', help: 'The facts of the run, as YAML or JSON. Flags win over it' },
+  facts: { value: 'FILE', help: 'The facts of the run, as YAML or JSON, or - for standard input. Flags win over it' },
   mode: { choices: ['full', 'minimal', 'none'], help: 'The prompt mode' },
   agent: { value: 'ID', help: "The agent. Default: the config's default agent" },
   tools: { value: 'A,B', help: 'The tools of the run. "" for none' },
@@ -54,6 +54,8 @@ export const OUTPUT_FLAGS = {
   'cache-marks': { choices: ['on', 'off'], help: "A payload's cache marks. Default: off for OpenAI, else on" },
   ttl: { choices: ['5m', '1h', '30m'], help: "The cache's lifetime: 5m or 1h, and 30m for OpenAI" },
 } as const satisfies FlagTable;
+
+export const COMPILE_FLAGS = { ...OUTPUT_FLAGS, ...SHARED_FLAGS } as const;
 
 export type SharedFlags = FlagValues<typeof SHARED_FLAGS>;
 export type OutputFlags = FlagValues<typeof OUTPUT_FLAGS>;

@@ -10,11 +10,13 @@ interface Violation {
   readonly params: { readonly additionalProperty?: string; readonly missingProperty?: string };
 }
 
+type Validator = ((data: unknown) => boolean) & { readonly errors?: readonly Violation[] | null };
+
 /** A schema, with the validator that ajv compiled from it at build time. */
 export interface Contract {
   readonly subject: string;
   readonly schema: () => Schema;
-  readonly validator: ((data: unknown) => boolean) & { readonly errors?: readonly Violation[] | null };
+  readonly validator: () => Validator;
 }
 
 const MOST_REPORTED = 100;
@@ -29,7 +31,9 @@ const KINDS: Readonly<Record<string, string>> = {
 };
 
 /** Every way in which `data` breaks the contract, each with its place, what was expected and what was found. */
-export function validate({ subject, schema, validator }: Contract, data: unknown): Diagnostic[] {
+export function validate(contract: Contract, data: unknown): Diagnostic[] {
+  const { subject, schema } = contract;
+  const validator = contract.validator();
   if (validator(data)) return [];
   // One wrong value can break several keywords.
   const distinct = new Map<string, Violation>();

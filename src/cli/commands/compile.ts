@@ -1,6 +1,6 @@
 import { Pipeline } from '../../compiler.js';
 import type { Run } from '../command.js';
-import type { COMPILE_FLAGS } from '../commands.js';
+import type { COMPILE_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
 import { writePrompt } from '../output.js';
 import { conclude } from '../terminal.js';
