@@ -13,3 +13,8 @@ export function isInside(folder: string, file: string): boolean {
 export function relativePath(folder: string, file: string): string {
   return toPosix(path.relative(folder, file));
 }
+
+/** The path of an entry that a listing gave. `path.join` would normalise it all again, for each of thousands. */
+export function entryPath(folder: string, name: string): string {
+  return folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;
+}

@@ -2,7 +2,11 @@ import { hash } from 'node:crypto';
 
 /** Drops the byte order mark and makes every line end `\n`. */
 export function normalizeText(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  // `replace` takes several times the memory on millions of lines.
+  return text
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?/)
+    .join('\n');
 }
 
 /** Makes a caller's text what the same text would be if read from a file. */

@@ -78,5 +78,5 @@ async function loadPlugin(file: string): Promise<Plugin> {
   const skills = [plugin.skills ?? []]
     .flat()
     .map((dir) => (typeof dir === 'string' ? path.resolve(path.dirname(file), dir) : dir));
-  return Object.create(plugin, { skills: { value: skills } });
+  return { ...plugin, name: plugin.name, skills, hooks: plugin.hooks, contribute: plugin.contribute?.bind(plugin) };
 }

@@ -64,7 +64,7 @@ function withPlainSpaces(text: string): string {
 function syntaxHint(document: Document, line: number): string {
   const faulty = document.text.split('\n', line).at(-1) ?? '';
   if (document.text.trimStart().startsWith('```')) return 'Remove the ``` lines around the text.';
-  if (isJson(document) && /[“”‘’]/.test(faulty))
+  if (isJson(document) && /[\u2018\u2019\u201C\u201D]/.test(faulty))
     return 'Replace curly quotes around keys and values with straight ones.';
   if (/"[A-Za-z]:\\/.test(faulty)) return 'In double quotes, write a Windows path with / or with \\\\.';
   return isJson(document)

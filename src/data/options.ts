@@ -14,6 +14,11 @@ const KINDS = {
     accepts: (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0,
   },
   group: { expected: 'an object', accepts: isTree },
+  list: { expected: 'a list', accepts: Array.isArray },
+  source: {
+    expected: 'a path or an object',
+    accepts: (value: unknown): boolean => typeof value === 'string' || isTree(value),
+  },
   any: { expected: 'anything', accepts: (): boolean => true },
 };
 

@@ -1,8 +1,8 @@
 import fs, { type Stats } from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { LRUCache } from 'lru-cache';
 import { formatBytes } from '../base/limits.js';
-import { byCodePoint, normalizeText } from '../base/text.js';
+import { byCodePoint } from '../base/text.js';
+import { decodeText, NOT_TEXT } from './decode.js';
 
 export type EntryKind = 'file' | 'folder' | 'link' | 'other';
 
@@ -174,7 +174,6 @@ export class Disk {
     return stats && identityOf(stats, realPath);
   }
 
-  /** Reads UTF-8, or UTF-16 with its byte order mark. Line ends become `\n`. */
   readText(realPath: string, maxBytes: number, stats = this.stat(realPath)): FileText {
     const id = stats && identityOf(stats, realPath);
     const refuse = (cause: string, hint: string): FileText => ({ id, problem: { cause, hint } });
@@ -194,18 +193,8 @@ export class Disk {
         'Check its permissions.',
       );
     }
-    const text = decode(bytes);
-    if (text === undefined) return refuse('it is not UTF-8 text', 'Save it as UTF-8, or convert it with iconv.');
-    return { id, text: normalizeText(text) };
-  }
-}
-
-function decode(bytes: Uint8Array): string | undefined {
-  try {
-    const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
-    return text.includes('\0') ? undefined : text;
-  } catch {
-    return undefined;
+    const text = decodeText(bytes);
+    return text === undefined ? { id, problem: NOT_TEXT } : { id, text };
   }
 }
 
@@ -216,9 +205,11 @@ function isSettled({ ctimeMs, mtimeMs }: Stats): boolean {
   return !isRecent(ctimeMs) && !isRecent(mtimeMs);
 }
 
-/** The same for every name of one file. Where inode numbers are absent or too large to trust, the real path serves. */
+/** The same for every name of one file. Where there are no inode numbers, the real path serves. */
 function identityOf({ dev, ino }: Stats, realPath: string): string {
-  return ino > 0 && Number.isSafeInteger(ino) ? `${dev}:${ino}` : realPath;
+  // Those of NTFS can be too large for a number.
+  const exact = Number.isSafeInteger(ino) ? ino : fs.lstatSync(realPath, { bigint: true, throwIfNoEntry: false })?.ino;
+  return exact ? `${dev}:${exact}` : realPath;
 }
 
 function kindOf(entry: fs.Dirent): EntryKind {

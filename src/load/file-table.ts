@@ -40,7 +40,8 @@ export function normalizePath(path: string): string {
     if (segment === '..' && segments.at(-1) && segments.at(-1) !== '..') segments.pop();
     else if (segment !== '.' && (segment !== '' || segments.length === 0)) segments.push(segment);
   }
-  return segments.join('/');
+  // A Windows share starts with two.
+  return (path.startsWith('\\\\') ? '/' : '') + segments.join('/');
 }
 
 /** The built-in files, extended and amended by `prompt.files`. A later entry amends an earlier one. */

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { globMatcher } from '../base/globs.js';
 import { picomatch } from '../base/lazy.js';
 import { LIMITS } from '../base/limits.js';
-import { isInside, relativePath } from '../base/paths.js';
+import { entryPath, isInside, relativePath } from '../base/paths.js';
 import type { Disk, EntryKind, FileText, Unreadable } from './disk.js';
 
 export interface Located {
@@ -68,7 +68,7 @@ export class Folder {
 
   #child(parent: Located, name: string): Located {
     const isLink = this.list(parent.real).get(name) === 'link';
-    const file = path.join(parent.real ?? '', name);
+    const file = entryPath(parent.real ?? '', name);
     const relative = parent.path ? `${parent.path}/${name}` : name;
     return { path: relative, real: isLink ? this.#disk.realPath(file) : file, isLink, twins: [] };
   }

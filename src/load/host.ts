@@ -6,7 +6,8 @@ import type { Disk } from './disk.js';
 const REPO_SEARCH_LEVELS = 12;
 
 export function searchPath(disk: Disk): string[] {
-  return (disk.env('PATH') ?? '').split(path.delimiter).filter(path.isAbsolute);
+  // Windows allows quotes around a folder.
+  return (disk.env('PATH') ?? '').replaceAll('"', '').split(path.delimiter).filter(path.isAbsolute);
 }
 
 export function loadHost(disk: Disk, workspace: string | undefined, repoRoot: string | undefined): HostView {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { fail } from '../base/diagnostics.js';
-import { suggest } from '../base/nearest.js';
+import { nearest, suggest } from '../base/nearest.js';
+import { checkOptions, type OptionRules } from '../data/options.js';
 import { adopt, isTree } from '../data/tree.js';
 import type { Config } from '../generated/types.js';
 import type { CompilerOptions } from '../options.js';
@@ -13,21 +14,22 @@ export interface ProjectOptions extends CompilerOptions {
   readonly pluginSkills: readonly string[];
 }
 
-const OPTION_TYPES: Readonly<Record<keyof CompilerOptions, readonly string[]>> = {
-  config: ['string', 'object'],
-  workspace: ['string'],
-  sections: ['string', 'object'],
-  templates: ['string', 'object'],
-  openclaw: ['boolean'],
-  hermetic: ['boolean'],
-  plugins: ['array'],
-  maxTokens: ['number'],
-  cwd: ['string'],
+const OPTION_RULES: OptionRules<CompilerOptions> = {
+  config: 'source',
+  workspace: 'text',
+  sections: 'source',
+  templates: 'source',
+  openclaw: 'flag',
+  hermetic: 'flag',
+  plugins: 'list',
+  maxTokens: 'count',
+  cwd: 'text',
 };
+const PLUGIN_PARTS = ['skills', 'contribute', 'hooks'];
 const HOOKS = ['agent:bootstrap', 'before_prompt_build'];
 
 export function normalizeOptions(options: CompilerOptions): ProjectOptions {
-  for (const [name, value] of Object.entries(options)) checkOption(name, value);
+  checkOptions(options, OPTION_RULES);
   const plugins = (options.plugins ?? []).map(checkPlugin);
   const absolute = (given: string): string => path.resolve(options.cwd ?? '', given);
   const copy = <T>(given: string | T | undefined): string | T | undefined =>
@@ -46,21 +48,19 @@ export function normalizeOptions(options: CompilerOptions): ProjectOptions {
   };
 }
 
-function checkOption(name: string, value: unknown): void {
-  const names = Object.keys(OPTION_TYPES);
-  if (!names.includes(name)) fail('option-unknown', `There is no option "${name}".`, { hint: suggest(name, names) });
-  const types = OPTION_TYPES[name as keyof CompilerOptions];
-  const type = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
-  if (value !== undefined && !types.includes(type)) {
-    fail('option-invalid', `The option "${name}" must be of type ${types.join(' or ')}, but is of type ${type}.`);
-  }
-}
-
 function checkPlugin(plugin: Plugin): Plugin {
   const hint = 'A plugin is an object: { name, skills?, contribute?, hooks? }, with skills as a list of folders.';
   if (!isTree(plugin) || typeof plugin.name !== 'string') fail('plugin-invalid', 'A plugin needs a name.', { hint });
   if (![plugin.skills ?? []].flat().every((dir) => typeof dir === 'string')) {
     fail('plugin-invalid', `The skills of plugin "${plugin.name}" must be paths of folders.`, { hint });
+  }
+  // A plugin may have keys of its own, so only one that nearly spells ours is refused.
+  for (const key of Object.keys(plugin).filter((one) => one !== 'name' && !PLUGIN_PARTS.includes(one))) {
+    const meant = nearest(key, PLUGIN_PARTS, 1);
+    if (meant)
+      fail('plugin-invalid', `Plugin "${plugin.name}" has a key "${key}", which is not read.`, {
+        hint: `Did you mean "${meant}"?`,
+      });
   }
   const unknown = Object.keys(plugin.hooks ?? {}).find((hook) => !HOOKS.includes(hook));
   if (unknown !== undefined) {

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { fail, messageOf } from '../base/diagnostics.js';
 import { formatBytes, LIMITS } from '../base/limits.js';
-import { normalizeText } from '../base/text.js';
+import { decodeText, NOT_TEXT } from './decode.js';
 
 /** Names standard input on every system. */
 export const STDIN = '/dev/stdin';
@@ -21,23 +20,23 @@ export function readPiped(file: string): string | undefined {
     fail('facts-unreadable', `Cannot read the facts: ${cause}.`, { file, hint });
   let text = drained.get(descriptor);
   try {
-    text ??= drain(Number(descriptor));
+    text ??= decodeText(drain(Number(descriptor)));
   } catch (thrown) {
-    return refuse(messageOf(thrown), 'Send UTF-8 text, or name a file.');
+    return refuse(messageOf(thrown), 'Name a file instead.');
   }
+  if (text === undefined) return refuse(NOT_TEXT.cause, NOT_TEXT.hint);
   // With no facts, the prompt would be the owner's own, private files included.
   if (text.trim() === '') refuse('nothing came through', 'Check the command that writes them. For no facts, send {}.');
   drained.set(descriptor, text);
   return text;
 }
 
-function drain(descriptor: number): string {
+function drain(descriptor: number): Uint8Array {
   const buffer = Buffer.alloc(LIMITS.sourceBytes + 1);
   let size = 0;
   for (let count = -1; count !== 0; size += count) {
     if (size === buffer.length) throw new RangeError(`they are over the limit of ${formatBytes(LIMITS.sourceBytes)}`);
     count = fs.readSync(descriptor, buffer, size, buffer.length - size, null);
   }
-  const bytes = buffer.subarray(0, size);
-  return normalizeText(new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes));
+  return buffer.subarray(0, size);
 }

@@ -27,7 +27,7 @@ export class Unparsed {
 /** The keys that decide a skill's entry. */
 export const USED_KEY = /^(name|description|metadata|disable-model-invocation)$/i;
 
-const KEY = /^([ \t]*)(["']?)([\p{L}_][\p{L}\p{N}_.-]*)\2[ \t]*[:：](?!\/\/)/u;
+const KEY = /^([ \t]*)(["']?)([\p{L}_][\p{L}\p{N}_.-]*)\2[ \t]*[:\uFF1A](?!\/\/)/u;
 const BLANK_OR_COMMENT = /^\s*(#|$)/;
 const MOST_LEVELS = 6;
 

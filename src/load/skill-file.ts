@@ -62,7 +62,7 @@ function readHeader(yaml: string, firstLine: number, warn: Warn): Header {
   const repaired: Field[] = [];
   const data = readFields(fields(), repaired);
   // Without its colon, `metadata` is no field, but it may still hold gates.
-  const colonless = /^metadata\b(?![ \t]*[:：])/m.exec(yaml)?.index;
+  const colonless = /^metadata\b(?![ \t]*[:\uFF1A])/m.exec(yaml)?.index;
   if (colonless !== undefined)
     data.metadata ??= new Unparsed(yaml.slice(colonless), firstLine + lineAt(yaml, colonless) - 1);
   const nearest = fields().findLast(({ line }) => line <= faultLine) ?? fields()[0];

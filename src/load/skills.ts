@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
-import { isInside } from '../base/paths.js';
+import { entryPath, isInside } from '../base/paths.js';
 import type { Disk, Unreadable } from './disk.js';
 import { DANGLING, UNLISTABLE } from './folder.js';
 import { readJsonField } from './packages.js';
@@ -41,6 +41,7 @@ interface Spot {
 }
 
 const SKILL_FILE = 'SKILL.md';
+const ORIGIN_FILE = '.openclaw/source-origin.json';
 const DEEP = 6;
 const SHALLOW = 2;
 const OUT_OF_BOUNDS: Unreadable = {
@@ -99,8 +100,9 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
     );
     folders += children.length;
     for (const [entry, kind] of children) {
-      const dir = spot.dir + path.sep + entry;
-      const real = kind === 'link' ? disk.realPath(spot.real + path.sep + entry) : spot.real + path.sep + entry;
+      const dir = entryPath(spot.dir, entry);
+      const placed = entryPath(spot.real, entry);
+      const real = kind === 'link' ? disk.realPath(placed) : placed;
       const levels = isRoot && entry === 'skills' ? DEEP : levelsLeft - 1;
       if (real === undefined) refuse(dir, DANGLING);
       else if (kind === 'folder') visit({ dir, real }, levels);
@@ -128,7 +130,7 @@ function inAnyCase(disk: Disk, file: string): string {
 /** The name of the folder's skill file, if it has one. */
 function findSkillFile(disk: Disk, folder: string): string | undefined {
   // Its existence needs no check of its own: `loadSkill` checks the file, and a change there runs this again.
-  if (disk.peekIdentity(folder + path.sep + SKILL_FILE) !== undefined) return SKILL_FILE;
+  if (disk.peekIdentity(entryPath(folder, SKILL_FILE)) !== undefined) return SKILL_FILE;
   return [...(disk.list(folder)?.keys() ?? [])].find((name) => name.toLowerCase() === SKILL_FILE.toLowerCase());
 }
 
@@ -139,8 +141,8 @@ function loadSkill(
   options: ScanOptions,
   mayRead: (real: string) => boolean,
 ): FoundSkill {
-  const file = dir + path.sep + name;
-  const placed = real + path.sep + name;
+  const file = entryPath(dir, name);
+  const placed = entryPath(real, name);
   const read = (realFile: string, stats: Stats | undefined): FoundSkill => {
     const { text, id, problem } = disk.readText(realFile, options.maxFileBytes, stats);
     if (problem) {
@@ -149,8 +151,7 @@ function loadSkill(
       return refused(file, dir, { ...problem, hint });
     }
     const skill = parseSkillFile(file, text, path.basename(dir));
-    const origin = path.join(real, '.openclaw', 'source-origin.json');
-    const slug = options.readSlugs ? readJsonField(disk, origin, 'slug') : undefined;
+    const slug = options.readSlugs ? readJsonField(disk, path.join(real, ORIGIN_FILE), 'slug') : undefined;
     const misnamed = warning('skill-file-misnamed', `The skill's file is named ${name}.`, {
       file,
       hint: `Rename it to ${SKILL_FILE}.`,

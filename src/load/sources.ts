@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { collecting, type Diagnostic, error, warning } from '../base/diagnostics.js';
+import { entryPath } from '../base/paths.js';
 import { builtinLabel, embeddedSources } from '../template/embedded.js';
 import type { Source } from '../template/source.js';
 import type { Disk } from './disk.js';
@@ -43,7 +44,7 @@ export function loadSources(
     );
   const sources = new Map<string, Source>();
   for (const [entry, kind] of entries ?? []) {
-    const file = path.join(folder, entry);
+    const file = entryPath(folder, entry);
     const name = `${prefix}/${entry.toLowerCase().replace(TEMPLATE_ENDING, '')}`;
     if (NOT_A_TEMPLATE.test(entry)) continue;
     if (TEMPLATE_ENDING.test(entry)) {

@@ -92,7 +92,7 @@ export function whyNotPrivate({ session }: Run): string | undefined {
 export function shownPath({ anchor, workspace }: Whereabouts, file: string): string {
   return anchor === undefined
     ? toPosix(file)
-    : path.posix.join(HERMETIC_WORKSPACE, relativePath(workspace ?? anchor, file));
+    : path.posix.join(HERMETIC_WORKSPACE, relativePath(workspace ?? anchor, file).replace(/^\w:/, '..'));
 }
 
 /** The working directory, as the model sees it. */

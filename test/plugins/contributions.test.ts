@@ -123,3 +123,14 @@ describe('--plugin', () => {
     expect(stderr).not.toMatch(/^\s+at /m);
   });
 });
+
+test('a misspelt part of a plugin is refused, since it would never run', async () => {
+  const [fault] = await faultsOf(compile({}, {}, { plugins: [{ name: 'a', contibute: () => ({}) }] }));
+  expect(fault).toMatchObject({ code: 'plugin-invalid', hint: 'Did you mean "contribute"?' });
+});
+
+test('--plugin takes an instance of a class with private fields', () => {
+  const source =
+    "export default new (class { name = 'a'; #text = 'From a class.'; contribute() { return { stablePrefix: this.#text }; } })();";
+  expect(compileJson(folder({ 'plugin.mjs': source }), ['--plugin', 'plugin.mjs']).stable).toContain('From a class.');
+});
