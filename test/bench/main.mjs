@@ -16,12 +16,11 @@ import { comparisonHead, formatTable } from './tables.mjs';
 /** Each gives `rows` of the comparison, or a `text` of its own. */
 const PARTS = { cold, render, warm, memory, start, tokens, watch, commands };
 
-const USAGE = `Usage: npm run bench -- [PART...] [--rounds N] [--no-compile-cache]
-Parts: ${Object.keys(PARTS).join(', ')}. Default: all.
---no-compile-cache starts OpenClaw without the compile cache that its launcher turns on.`;
+const USAGE = `Usage: npm run bench -- [PART...] [--rounds N]
+Parts: ${Object.keys(PARTS).join(', ')}. Default: all.`;
 
 function readArguments() {
-  const options = { rounds: { type: 'string' }, 'no-compile-cache': { type: 'boolean' } };
+  const options = { rounds: { type: 'string' } };
   const { values, positionals } = parseArgs({ options, strict: false });
   const isValid =
     Object.keys(values).every((flag) => Object.hasOwn(options, flag)) &&
@@ -34,7 +33,6 @@ function readArguments() {
   return {
     names: positionals.length > 0 ? positionals : Object.keys(PARTS),
     rounds: values.rounds && Number(values.rounds),
-    compileCache: !values['no-compile-cache'],
   };
 }
 
@@ -62,7 +60,7 @@ for (const name of names) {
 const rows = results.flatMap((result) => result.rows ?? []);
 const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, ${process.platform} ${process.arch}`;
 const blocks = [
-  `Node ${versionOf(bench.node)} on ${machine}. OpenClaw is timed ${bench.compileCache ? 'with' : 'without'} its compile cache.`,
+  `Node ${versionOf(bench.node)} on ${machine}.`,
   rows.length > 0 && formatTable(comparisonHead(bench.releases), rows),
   ...results.map(({ text }) => text),
 ];

@@ -36,22 +36,24 @@ async function compare(bench, { rounds, nodeFlags = [], read, ...row }) {
   return { rows };
 }
 
-export const cold = (bench) =>
-  compare(bench, { title: 'Cold compile', goals: { typical: 10, large: 6 }, rounds: 5, read: ({ ms }) => ms });
+export async function cold(bench) {
+  const row = { goals: { typical: 10, large: 6 }, rounds: 7, read: ({ ms }) => ms };
+  const plain = await compare(bench, { ...row, title: 'Cold compile' });
+  const title = "Cold compile, OpenClaw with Node's compile cache";
+  const cached = await compare({ ...bench, compileCache: true }, { ...row, title });
+  return { rows: [...plain.rows, ...cached.rows] };
+}
 
 /** OpenClaw takes less memory without its compile cache. */
 export const memory = (bench) =>
-  compare(
-    { ...bench, compileCache: false },
-    {
-      title: 'Peak memory, cold',
-      goals: { typical: 4, large: 3 },
-      rounds: 2,
-      nodeFlags: ['--require', sideFile('peak-memory.cjs')],
-      read: ({ report }) => Number.parseInt(report, 10) / 1024,
-      format: (mebibytes) => `${figure(mebibytes)} MiB`,
-    },
-  );
+  compare(bench, {
+    title: 'Peak memory, cold',
+    goals: { typical: 4, large: 3 },
+    rounds: 2,
+    nodeFlags: ['--require', sideFile('peak-memory.cjs')],
+    read: ({ report }) => Number.parseInt(report, 10) / 1024,
+    format: (mebibytes) => `${figure(mebibytes)} MiB`,
+  });
 
 /** On the Node that runs the benchmark, and on the one that OpenClaw asks for. */
 export async function start({ node: theirs, env, scratch, workspaces: [typical], rounds = 20 }) {
