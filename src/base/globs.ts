@@ -15,10 +15,12 @@ export function globMatcher(pattern: string): (name: string) => boolean {
   return (name) => name.toLowerCase() === literal || (matches?.(name) ?? false);
 }
 
-/** `gpt-5*` and `openai/*` both match `openai/gpt-5.5`: a pattern may start after any slash. */
+/** `gpt-5*` and `openai/*` both match `openai/gpt-5.5`: a pattern may start after any slash. `!` excludes. */
 export function matchesModel(patterns: readonly string[], model: string | undefined): boolean {
-  if (model === undefined) return false;
   const flatten = (text: string): string => text.replaceAll('/', ' ');
-  const tails = model.split('/').map((_, index, parts) => parts.slice(index).join(' '));
-  return patterns.some((pattern) => tails.some(globMatcher(flatten(pattern))));
+  const tails = model?.split('/').map((_, index, parts) => parts.slice(index).join(' ')) ?? [];
+  const matches = (pattern: string): boolean => tails.some(globMatcher(flatten(pattern)));
+  const excluded = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  const included = patterns.filter((pattern) => !pattern.startsWith('!'));
+  return (included.length > 0 ? included.some(matches) : excluded.length > 0) && !excluded.some(matches);
 }

@@ -47,8 +47,12 @@ export function normalizePath(path: string): string {
 /** The built-in files, extended and amended by `prompt.files`. A later entry amends an earlier one. */
 export function fileTable(configured: readonly FileEntry[] = []): FileTable {
   const entries = [...BUILT_IN, ...configured].map(({ path, ...amendments }) => {
-    const pattern = normalizePath(path);
-    return { pattern, amendments, matches: globMatcher(pattern) };
+    const isExclusion = path.startsWith('!');
+    const pattern = normalizePath(isExclusion ? path.slice(1) : path);
+    const [isNamed, folder] = [globMatcher(pattern), `${pattern.toLowerCase()}/`];
+    // What an entry says of a folder holds for all that is in it.
+    const matches = (file: string): boolean => isNamed(file) || file.toLowerCase().startsWith(folder);
+    return { pattern, isExclusion, matches, amendments: isExclusion ? { enabled: false } : amendments };
   });
   const ruleFor = (path: string): FileRule => {
     let rule = { ...fileDefaults, private: PRIVATE_BY_NAME.test(path) } as FileRule;
@@ -60,7 +64,8 @@ export function fileTable(configured: readonly FileEntry[] = []): FileTable {
     }
     return rule;
   };
-  const folded = entries.map(({ pattern }) => pattern.toLowerCase());
-  const firsts = entries.filter(({ pattern }, index) => folded.indexOf(pattern.toLowerCase()) === index);
-  return { patterns: firsts.map(({ pattern }) => pattern), ruleFor, key: JSON.stringify(configured) };
+  const wanted = entries.filter(({ isExclusion }) => !isExclusion).map(({ pattern }) => pattern);
+  const folded = wanted.map((pattern) => pattern.toLowerCase());
+  const patterns = wanted.filter((pattern, index) => folded.indexOf(pattern.toLowerCase()) === index);
+  return { patterns, ruleFor, key: JSON.stringify(configured) };
 }

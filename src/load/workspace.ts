@@ -3,7 +3,7 @@ import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { isGlob } from '../base/globs.js';
 import { LIMITS } from '../base/limits.js';
 import type { Disk, Unreadable } from './disk.js';
-import type { FileRule } from './file-table.js';
+import { type FileRule, roleOf } from './file-table.js';
 import { Folder, type Located } from './folder.js';
 import { readJsonField } from './packages.js';
 import type { Project } from './project.js';
@@ -76,17 +76,18 @@ export function loadWorkspace(disk: Disk, dir: string, project: Reading): Worksp
 
     for (const pattern of project.table.patterns) {
       const located = folder.locate(pattern);
-      if (located) {
+      const isFolder = located?.real !== undefined && !roleOf(pattern) && disk.stat(located.real)?.isDirectory();
+      if (located && !isFolder) {
         const file = read(located);
         add(file);
         for (const twin of located.twins) {
           const other = folder.locate(path.posix.join(located.path, '..', twin));
           if (other) add({ ...read(other), twinOf: located.path });
         }
-      } else if (!isGlob(pattern)) {
+      } else if (!located && !isGlob(pattern)) {
         add({ path: pattern, rule: project.table.ruleFor(pattern) });
       } else {
-        const matches = folder.glob(pattern);
+        const matches = folder.glob(isFolder ? path.posix.join(pattern, '**/*.md') : pattern);
         if (!matches) diagnostics.push(tooManyFolders(pattern, dir));
         for (const match of matches ?? []) add(read(match));
       }

@@ -1,13 +1,13 @@
 import { parseInstant } from '../base/dates.js';
 import { type Diagnostic, error, throwIfErrors } from '../base/diagnostics.js';
-import { placeOf } from '../data/tree.js';
+import { isTree, merge, placeOf } from '../data/tree.js';
 import { validate } from '../data/validate.js';
 import { factsContract } from '../generated/contracts.js';
 import type { Facts } from '../generated/types.js';
 
 /** Throws with every fault of the facts. */
 export function checkFacts(facts: Facts): void {
-  const diagnostics: Diagnostic[] = validate(factsContract, facts);
+  const diagnostics: Diagnostic[] = validate(factsContract, withoutUnsetFiles(facts));
   const { channel, now } = facts?.turn ?? {};
   if (channel !== undefined && facts.session?.chat === undefined) {
     diagnostics.push(
@@ -30,4 +30,10 @@ export function checkFacts(facts: Facts): void {
     );
   }
   throwIfErrors(diagnostics);
+}
+
+/** As with every other fact, a file that is `undefined` is left out. */
+function withoutUnsetFiles(facts: Facts): unknown {
+  const hasUnset = isTree(facts?.files) && Object.values<unknown>(facts.files).includes(undefined);
+  return hasUnset ? { ...facts, files: merge({}, facts.files) } : facts;
 }

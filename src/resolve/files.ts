@@ -48,7 +48,8 @@ export function hostPath({ workspace }: Run, file: WorkspaceFile): string {
 /** The caller's `files`, sorted by path. */
 export function overlaidFiles(run: Run, table: FileTable): WorkspaceFile[] {
   const tooLarge = { cause: `it is over the limit of ${formatBytes(LIMITS.workspaceFileBytes)}`, hint: 'Shorten it.' };
-  const files = Object.entries(run.overlay).map(([name, text]): WorkspaceFile => {
+  const files = Object.entries(run.overlay).flatMap(([name, text]): WorkspaceFile | [] => {
+    if (text === undefined) return [];
     const file = normalizePath(name);
     const content = text.length > LIMITS.workspaceFileBytes ? { problem: tooLarge } : { text: cleanText(text) };
     return { path: file, rule: table.ruleFor(file), ...content };
@@ -130,8 +131,10 @@ export function chooseFiles(
   // An agent that is not OpenClaw does not miss OpenClaw's files.
   const isExpected = (file: Candidate): boolean =>
     !file.leftOut && !file.rule.optional && !(run.settings.plain && roleOf(file.path));
+  // A hook may have added the text of a file that is missing on disk.
+  const present = new Set(candidates.filter((file) => !isMissing(file)).map((file) => file.path.toLowerCase()));
   const files = candidates
-    .filter((file) => !isMissing(file) || isExpected(file))
+    .filter((file) => !isMissing(file) || (isExpected(file) && !present.has(file.path.toLowerCase())))
     .map((file): SessionFile => {
       const role = roleOf(file.path);
       const isDone = role === 'BOOTSTRAP' && workspace.setupCompleted;

@@ -25,7 +25,7 @@ function render(files, defaults) {
 
 function cutOf(text, share) {
   const { stable } = render({ 'SOUL.md': text }, { bootstrapMaxChars: share });
-  return /<file path="SOUL\.md">\n(.*)\n<\/file>$/s.exec(stable)[1];
+  return /<file path="SOUL\.md">\n(.*)\n<\/file>$/s.exec(stable)?.[1] ?? '';
 }
 
 const tooLong = (texts, min, max) =>
