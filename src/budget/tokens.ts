@@ -1,4 +1,6 @@
-import { largestThatFits } from './search.js';
+import { type Budget, type FittedFile, injectedChars } from './files.js';
+import { largestThatFits, sum } from './search.js';
+import type { SkillList } from './skills.js';
 
 /** How a half of the prompt is made smaller. */
 export interface Squeeze {
@@ -11,22 +13,38 @@ export interface Squeeze {
 export const NO_SQUEEZE: Squeeze = { factor: 1, dropped: new Set() };
 
 const STEPS = 4096;
-const FACTOR_BEFORE_DROPPING = 0.5;
+// Less than this would be no use to the model.
+const LEAST_FILE_CHARS = 200;
+const LEAST_SKILLS_CHARS = 400;
+
+function shrunk(natural: number, least: number, { factor }: Squeeze): number {
+  return Math.min(natural, Math.max(least, Math.floor(natural * factor)));
+}
+
+export function squeezedFiles(natural: readonly FittedFile[], squeeze: Squeeze, setting: string): Budget {
+  const least = sum(natural.map(({ text }) => Math.min(text.length, LEAST_FILE_CHARS)));
+  return { chars: shrunk(injectedChars(natural), least, squeeze), setting };
+}
+
+export function squeezedSkills(natural: SkillList, squeeze: Squeeze): Budget {
+  return { chars: shrunk(natural.text.length, LEAST_SKILLS_CHARS, squeeze), setting: 'prompt.maxTokens' };
+}
 
 /**
  * The gentlest squeeze under which `tokensOf` is within `limit`, or the hardest one if none is.
- * `droppable` has the sections that may go, in the order in which they do.
+ * `droppable` has the sections that may go, in the order in which they do, once `factorBeforeDropping` is not enough.
  */
 export function squeezeTo(
   limit: number,
   droppable: readonly string[],
+  factorBeforeDropping: number,
   tokensOf: (squeeze: Squeeze) => number,
 ): Squeeze {
   if (tokensOf(NO_SQUEEZE) <= limit) return NO_SQUEEZE;
   const dropped = new Set<string>();
   const fits = (factor: number): boolean => tokensOf({ factor, dropped }) <= limit;
   for (const id of droppable) {
-    if (fits(FACTOR_BEFORE_DROPPING)) break;
+    if (fits(factorBeforeDropping)) break;
     dropped.add(id);
   }
   const steps = fits(0) ? largestThatFits(0, STEPS, (step) => fits(step / STEPS)) : 0;

@@ -1,14 +1,14 @@
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { joinBlocks } from '../base/text.js';
-import { dynamicBudget, type FittedFile, fitFiles, injectedChars, truncationSignature } from '../budget/files.js';
+import { dynamicBudget, type FittedFile, fitFiles, truncationSignature } from '../budget/files.js';
 import type { SkillList } from '../budget/skills.js';
-import { NO_SQUEEZE, type Squeeze, squeezeTo } from '../budget/tokens.js';
+import { NO_SQUEEZE, type Squeeze, squeezedFiles, squeezeTo } from '../budget/tokens.js';
 import type { Context, TurnView } from '../generated/types.js';
 import type { PromptBuildResult } from '../plugin.js';
 import { type SessionFile, whyNotThisTurn } from '../resolve/files.js';
 import { fileViews, hostView } from './context.js';
 import { droppable, type Half, planHalf } from './sections.js';
-import { type Draft, isSent, type StableHalf, squeezed } from './stable.js';
+import { type Draft, isSent, type StableHalf } from './stable.js';
 
 /** The files of one turn. */
 interface TurnFiles {
@@ -81,7 +81,9 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
       const { all, views, truncated, signature } =
         squeeze.factor === 1
           ? natural
-          : withFiles(fitFiles(sent, squeezed(injectedChars(natural.dynamic), 0, squeeze), run, catalog.render));
+          : withFiles(
+              fitFiles(sent, squeezedFiles(natural.dynamic, squeeze, 'prompt.reserveTokens'), run, catalog.render),
+            );
       const context: Context = {
         ...stable.context,
         files: { ...views, pointers: turn.trigger === 'heartbeat' ? heartbeatPointers : pointers },
@@ -115,15 +117,16 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
     const tokensOf = ({ text }: DynamicHalf): number =>
       isReplaced ? countTokens(text) : stable.tokens + (text ? countTokens(`\n\n${text}`) : 0);
     if (tokensOf(whole) <= maxTokens) return whole;
-    const best = isReplaced
-      ? whole
-      : attempt(squeezeTo(maxTokens, droppable(sections, whole), (squeeze) => tokensOf(attempt(squeeze))));
-    if (tokensOf(best) > maxTokens) {
-      const message = `The prompt has ${tokensOf(best)} tokens, over prompt.maxTokens (${maxTokens}). Text from the caller or a plugin is never cut.`;
-      diagnostics.push(
-        warning('tokens-exceeded', message, { hint: 'Shorten turn.extra, or raise prompt.reserveTokens.' }),
-      );
-    }
-    return best;
+    // Sections go only as a last resort, and only if that is enough.
+    const squeeze = isReplaced
+      ? NO_SQUEEZE
+      : squeezeTo(maxTokens, droppable(sections, whole), 0, (one) => tokensOf(attempt(one)));
+    const fitted = attempt(squeeze);
+    if (tokensOf(fitted) <= maxTokens) return fitted;
+    const over = attempt({ ...NO_SQUEEZE, factor: squeeze.factor });
+    const message = `The prompt has ${tokensOf(over)} tokens, over prompt.maxTokens (${maxTokens}). Text from the caller or a plugin is never cut.`;
+    const hint = `Raise prompt.reserveTokens by ${tokensOf(over) - maxTokens}${turn.extra ? ', or shorten turn.extra' : ''}.`;
+    diagnostics.push(warning('tokens-exceeded', message, { hint }));
+    return over;
   };
 }

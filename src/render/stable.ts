@@ -2,10 +2,10 @@ import { type Diagnostic, fail } from '../base/diagnostics.js';
 import { once } from '../base/lazy.js';
 import { sha256 } from '../base/text.js';
 import type { CountTokens } from '../base/tokens.js';
-import { type Budget, type FittedFile, fitFiles, injectedChars, stableBudget } from '../budget/files.js';
+import { type Budget, type FittedFile, fitFiles, stableBudget } from '../budget/files.js';
 import { sum } from '../budget/search.js';
 import { fitSkills, type SkillList, skillsBudget } from '../budget/skills.js';
-import { NO_SQUEEZE, type Squeeze, squeezeTo } from '../budget/tokens.js';
+import { NO_SQUEEZE, type Squeeze, squeezedFiles, squeezedSkills, squeezeTo } from '../budget/tokens.js';
 import type { Context, Host } from '../generated/types.js';
 import type { Plugin } from '../plugin.js';
 import { isMissing, type SessionFile } from '../resolve/files.js';
@@ -44,19 +44,12 @@ export interface StableHalf extends Half {
 
 type Attempt = Omit<StableHalf, 'hash' | 'tokens'>;
 
-// Under `maxTokens`, less than this would be no use to the model.
-const LEAST_FILE_CHARS = 200;
-const LEAST_SKILLS_CHARS = 400;
+const FACTOR_BEFORE_DROPPING = 0.5;
 
 const skillLists = new WeakMap<SkillChoice, SkillList>();
 
 export function isSent(file: SessionFile): boolean {
   return !file.leftOut && file.text !== '';
-}
-
-/** `natural` characters, shrunk by the common factor. */
-export function squeezed(natural: number, least: number, { factor }: Squeeze): Budget {
-  return { chars: Math.min(natural, Math.max(least, Math.floor(natural * factor))), setting: 'prompt.maxTokens' };
 }
 
 /** Fits the files and skills to their budgets, and renders the stable half. */
@@ -76,11 +69,10 @@ export function renderStable(draft: Draft): StableHalf {
 
   const attempt = (squeeze: Squeeze): Attempt => {
     const isWhole = squeeze.factor === 1;
-    const leastFiles = sum(files.map(({ text }) => Math.min(text.length, LEAST_FILE_CHARS)));
     const fitted = isWhole
       ? files
-      : fitFiles(sent, squeezed(injectedChars(files), leastFiles, squeeze), run, catalog.render);
-    const list = isWhole ? skills : listSkills(squeezed(skills.text.length, LEAST_SKILLS_CHARS, squeeze));
+      : fitFiles(sent, squeezedFiles(files, squeeze, 'prompt.maxTokens'), run, catalog.render);
+    const list = isWhole ? skills : listSkills(squeezedSkills(skills, squeeze));
     const reads = new Reads();
     const context = stableContext(run, fitted, list, draft.contributed.stable, reads);
     return {
@@ -111,7 +103,9 @@ export function renderStable(draft: Draft): StableHalf {
     return sum([half, ...elsewhere].map(({ text }) => countTokens(text)));
   };
   const limit = settings.maxTokens - settings.reserveTokens;
-  const best = attempt(squeezeTo(limit, droppable(sections, whole()), (squeeze) => tokensOf(attempt(squeeze))));
+  const best = attempt(
+    squeezeTo(limit, droppable(sections, whole()), FACTOR_BEFORE_DROPPING, (squeeze) => tokensOf(attempt(squeeze))),
+  );
   if (tokensOf(best) <= limit) return finish(best);
   const minimum = tokensOf(best) + settings.reserveTokens;
   return fail(

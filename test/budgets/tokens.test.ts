@@ -84,3 +84,26 @@ test.each(['茶', '😀', 'a', '<|endoftext|>'])('a file of nothing but %s is fi
     countTokens((await capped(2000, {}, { 'SOUL.md': unit.repeat(20_000) })).text, { disallowedSpecial: new Set() }),
   ).toBeLessThanOrEqual(2000);
 });
+
+test('the fullest dynamic half still fits, and keeps a short HEARTBEAT.md whole', async () => {
+  const files = { 'AGENTS.md': 'word abc\n'.repeat(2000), 'HEARTBEAT.md': '- Check the oven.' };
+  const config = {
+    agents: { defaults: { userTimezone: 'UTC' } },
+    tts: { auto: 'always' },
+    commands: { ownerAllowFrom: ['123'] },
+  };
+  const turn = {
+    channel: 'telegram',
+    capabilities: ['inlineButtons'],
+    reactions: 'minimal',
+    trigger: 'heartbeat',
+    now: '2027-01-02T09:00:00Z',
+  };
+  const prompt = await compile(
+    files,
+    { session: { chat: 'group', model: 'gpt-5' }, turn },
+    { config, maxTokens: 3000 },
+  );
+  expect(countTokens(prompt.text)).toBeLessThanOrEqual(3000);
+  expect(prompt.dynamic).toMatch(/Check the oven[\s\S]*## Messaging[\s\S]*## Heartbeats/);
+});
