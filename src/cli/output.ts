@@ -1,13 +1,31 @@
+import path from 'node:path';
 import { writeFileAtomic } from '../authoring/write.js';
+import { fail } from '../base/diagnostics.js';
 import { emit } from '../emit/formats.js';
+import { Disk } from '../load/disk.js';
 import type { Prompt } from '../prompt.js';
 import type { OutputFlags } from './flags.js';
 import { writeResult } from './terminal.js';
 
-/** Writes a prompt in the format and to the place that the flags ask for. */
-export function writePrompt(prompt: Prompt, flags: OutputFlags): void {
+/** The path of --out, and the file that it leads to. */
+export function outputFiles({ out }: OutputFlags): string[] {
+  if (out === undefined) return [];
+  const file = path.resolve(out);
+  return [file, new Disk().realPath(file) ?? file];
+}
+
+/** Writes a prompt in the format and to the place that the flags ask for, unless that is one of its `inputs`. */
+export function writePrompt(prompt: Prompt, flags: OutputFlags, inputs: ReadonlySet<string>): void {
+  const files = outputFiles(flags);
+  if (files.some((file) => inputs.has(file))) {
+    fail('output-is-input', 'The prompt is made from this file, so it cannot be written to it.', {
+      file: files[0],
+      hint: 'Give --out a path outside the workspace.',
+    });
+  }
   const cache = flags['cache-marks'] && flags['cache-marks'] === 'on';
   const text = emit(prompt, flags.format ?? 'text', { ttl: flags.ttl, cache });
-  if (flags.out === undefined) writeResult(text);
+  // Behind /dev/stdout there may be a log, which must not be replaced.
+  if (flags.out === undefined || flags.out === '-' || flags.out === '/dev/stdout') writeResult(text);
   else writeFileAtomic(flags.out, text);
 }

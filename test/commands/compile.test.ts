@@ -103,3 +103,25 @@ test("colour follows the environment, and a file's control characters never reac
   expect(promptc(dir, ['compile'], { NO_COLOR: '1' }).stderr).not.toContain('\u001b');
   expect(promptc(dir, ['compile'], { FORCE_COLOR: '1' }).stderr).toContain('\u001b[33mwarning');
 });
+
+test.each(['AGENTS.md', 'SOUL.md', 'facts.yaml', 'promptc.yaml'])(
+  '--out refuses %s, which the prompt is made from',
+  (file) => {
+    const files = {
+      'AGENTS.md': 'A rule.',
+      'SOUL.md': 'Be kind.',
+      'facts.yaml': 'mode: minimal',
+      'promptc.yaml': '{}',
+    };
+    const dir = folder(files);
+    expect(promptc(dir, ['compile', '--facts', 'facts.yaml', '--out', file]).stderr).toContain('output-is-input');
+    expect(fs.readFileSync(path.join(dir, file), 'utf8')).toBe(files[file]);
+  },
+);
+
+test.skipIf(process.platform === 'win32')('--out /dev/stdout keeps the log that stdout leads to', () => {
+  const dir = folder();
+  const script = '(echo before; "$0" "$1" compile --mode none --out /dev/stdout; echo after) > log';
+  spawnSync('sh', ['-c', script, process.execPath, CLI], { cwd: dir });
+  expect(fs.readFileSync(path.join(dir, 'log'), 'utf8')).toMatch(/^before\nYou are.*\nafter\n$/);
+});

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { Pipeline } from '../../compiler.js';
+import { Disk } from '../../load/disk.js';
 import type { Run } from '../command.js';
 import type { COMPILE_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
@@ -6,9 +8,11 @@ import { writePrompt } from '../output.js';
 import { conclude } from '../terminal.js';
 
 export const run: Run<typeof COMPILE_FLAGS> = async (flags) => {
-  const facts = factsFrom(flags);
-  const { prompt } = await new Pipeline(await optionsFrom(flags, facts)).compile(facts);
+  const inputs = new Set(flags.plugin?.map((file) => path.resolve(file)));
+  const onInput = (file: string): void => void inputs.add(file);
+  const facts = factsFrom(flags, flags.facts, new Disk(onInput));
+  const { prompt } = await new Pipeline(await optionsFrom(flags, facts), onInput).compile(facts);
   const exitCode = conclude(prompt.diagnostics, flags.strict);
-  if (exitCode === 0) writePrompt(prompt, flags);
+  if (exitCode === 0) writePrompt(prompt, flags, inputs);
   return exitCode;
 };
