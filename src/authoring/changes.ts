@@ -1,6 +1,7 @@
 import { lineAt, lineStart } from '../base/text.js';
 import type { CountTokens } from '../base/tokens.js';
 import { toAnthropic } from '../emit/providers.js';
+import type { Facts } from '../generated/types.js';
 import type { Prompt } from '../prompt.js';
 import { diffLines } from './line-diff.js';
 import { type Part, partsOf, type Sectioned } from './parts.js';
@@ -25,6 +26,8 @@ export interface CacheBreak {
   /** Within the section. */
   readonly line: number;
   readonly column: number;
+  /** What differs outside the prompt, if that is what breaks it. */
+  readonly cause?: string;
   /** The tokens of the cache blocks before it, which are still read from the cache. */
   readonly keptTokens: number;
   /** The tokens from the start of its block to the end of the prompt. The conversation after them is paid again too. */
@@ -40,13 +43,41 @@ export interface Changes {
   readonly cacheBreak?: CacheBreak;
 }
 
-export function comparePrompts(before: Comparable, after: Comparable, countTokens: CountTokens): Changes {
+/** A provider's cache belongs to one model, and starts with the tool definitions. */
+export function breakBeforePrompt(before: Facts, after: Facts): 'the model' | 'the tool definitions' | undefined {
+  const definitions = ({ session }: Facts): string =>
+    JSON.stringify(
+      session?.tools?.flatMap((tool) =>
+        typeof tool === 'string' ? [] : [[tool.name, tool.description, tool.parameters]],
+      ) ?? [],
+    );
+  if (before.session?.model !== after.session?.model) return 'the model';
+  return definitions(before) === definitions(after) ? undefined : 'the tool definitions';
+}
+
+/** With `cause`, the cache is already broken before the prompt starts. */
+export function comparePrompts(
+  before: Comparable,
+  after: Comparable,
+  countTokens: CountTokens,
+  cause?: string,
+): Changes {
   const [earlier, later] = [partsOf(before), partsOf(after)];
   return {
     sections: compareParts(earlier, later, countTokens),
     turnContext: diffLines(before.turnContext, after.turnContext),
     stableChanged: before.stable !== after.stable,
-    cacheBreak: findBreak(before, after, earlier, later, countTokens),
+    cacheBreak: cause
+      ? {
+          half: 'stable',
+          section: later[0]?.id ?? '',
+          line: 1,
+          column: 1,
+          cause,
+          keptTokens: 0,
+          repaidTokens: countTokens(after.text),
+        }
+      : findBreak(before, after, earlier, later, countTokens),
   };
 }
 

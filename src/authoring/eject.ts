@@ -21,13 +21,11 @@ export function ejectedFiles(typed: string, { templates }: Catalog, folders: Fol
   const id = typed.toLowerCase().replace(/\.hbs$/, '');
   const source = builtIns.get(`sections/${id}`) ?? builtIns.get(`templates/${id}`) ?? builtIns.get(id);
   if (!source) {
-    const ids = [...new Set([...builtIns.keys()].map((name) => name.replace(/^\w+\//, '')))];
-    return fail('section-unknown', `There is no built-in "${typed}".`, {
-      hint: suggest(
-        id,
-        ids.toSorted((a, b) => Number(a.includes('/')) - Number(b.includes('/'))),
-      ),
-    });
+    const isCodex = (name: string): boolean => name.includes('codex/');
+    const ids = [...builtIns.keys()]
+      .filter((name) => isCodex(name) === isCodex(id))
+      .map((name) => name.replace(/^\w+\//, ''));
+    return fail('section-unknown', `There is no built-in "${typed}".`, { hint: suggest(id, [...new Set(ids)]) });
   }
   const partial = builtIns.get(`templates/${ONLY_A_PARTIAL.exec(source.text)?.[1]}`);
   const isOwn = (one: Source): boolean => templates.get(one.name)?.original !== undefined;

@@ -4,6 +4,9 @@ import { Disk } from '../load/disk.js';
 import type { Comparable } from './changes.js';
 import { readWhole } from './read.js';
 
+/** Facts have none of these, and the JSON of each output format has one. */
+const OUTPUT_KEYS = ['stable', 'system', 'input', 'messages', 'config', 'developerInstructions'];
+
 /** A prompt that `compile --format json` saved. Undefined for any other file, which is then read as facts. */
 export function readSavedPrompt(file: string): Comparable | undefined {
   let saved: unknown;
@@ -12,7 +15,7 @@ export function readSavedPrompt(file: string): Comparable | undefined {
   } catch {
     return undefined;
   }
-  if (!isTree(saved) || !('stable' in saved)) return undefined;
+  if (!isTree(saved) || !OUTPUT_KEYS.some((key) => key in saved)) return undefined;
   const { stable, dynamic, turnContext, breakpoints, sections } = saved;
   const isSection = (section: unknown): boolean =>
     isTree(section) && typeof section.id === 'string' && typeof section.chars === 'number';

@@ -49,3 +49,10 @@ export function addDays(date: string, days: number): string {
 export function weekdayOf(date: string): string | undefined {
   return WEEKDAYS[new Date(date).getUTCDay()];
 }
+
+/** Reads `30m`, `1h30m` or a bare number of minutes. Blank counts as zero. */
+export function readInterval(interval: string | number): 'positive' | 'zero' | 'unreadable' {
+  const text = String(interval).trim();
+  if (!/^(\d+(\.\d+)?((ms|s|m|h|d)\d+(\.\d+)?)*(ms|s|m|h|d)?)?$/i.test(text)) return 'unreadable';
+  return /[1-9]/.test(text) ? 'positive' : 'zero';
+}

@@ -10,7 +10,7 @@ export const WATCH_FLAGS = {
 
 const json = { help: 'Print the report as JSON' } as const;
 const { facts: _, ...WITHOUT_FACTS } = SHARED_FLAGS;
-const { config, sections, harness, model } = SHARED_FLAGS;
+const { config, openclaw, workspace, sections, harness, model } = SHARED_FLAGS;
 
 export const EXPLAIN_FLAGS = { detail: { help: 'List every skill and tool' }, json, ...SHARED_FLAGS } as const;
 export const DIFF_FLAGS = { json, ...WITHOUT_FACTS } as const;
@@ -21,7 +21,7 @@ export const SYNC_FLAGS = {
   config,
 } as const;
 export const INIT_FLAGS = { plain: { help: 'For an agent that is not OpenClaw' } } as const;
-export const EJECT_FLAGS = { config, sections, harness } as const;
+export const EJECT_FLAGS = { config, openclaw, workspace, sections, harness } as const;
 
 /** Every command, in the order of the help. */
 export const COMMANDS: Readonly<Record<string, Command>> = {

@@ -56,6 +56,7 @@ export interface Excerpts {
 
 /** Whole lines of a memory file's text, from line `from` (the first is 1), within `memoryGetMaxChars`. */
 export function excerptMemory(text: string, options: ExcerptOptions & MemoryRequest = {}): MemoryExcerpt {
+  checkOptions(options, { contextLimits: 'group', templates: 'group', path: 'any', from: 'any', lines: 'any' });
   return excerptsFor(options).excerptMemory(text, options);
 }
 

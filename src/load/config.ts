@@ -1,4 +1,4 @@
-import { knownTimeZone } from '../base/dates.js';
+import { knownTimeZone, readInterval } from '../base/dates.js';
 import { type Diagnostic, error, throwIfErrors, warning } from '../base/diagnostics.js';
 import { nearest } from '../base/nearest.js';
 import { childOf, keysOf, type Schema, type WithDefaults } from '../data/schema.js';
@@ -50,6 +50,7 @@ export function readLayer(
     if (!entry.schema) diagnostics.push(...findNearMiss(entry));
     else if (entry.path[0] !== 'env') diagnostics.push(...substitute(entry, variable));
     readAsMeant(entry);
+    diagnostics.push(...checkInterval(entry));
   });
   return merge(below, layer) as Tree;
 }
@@ -74,6 +75,21 @@ function substitute({ container, key, path }: Entry, variable: Env): Diagnostic[
       ...placeOf(container, [key], ['$', name]),
       hint: "Set it in the config's env block, or in the environment, which --hermetic leaves out. No .env file is read.",
     }),
+  ];
+}
+
+/** OpenClaw takes an interval that it cannot read for "off", so this is no error. */
+function checkInterval({ container, key, path, schema }: Entry): Diagnostic[] {
+  const every = container[key];
+  const isInterval = schema && path.at(-2) === 'heartbeat' && key === 'every' && typeof every === 'string';
+  if (!isInterval || readInterval(every) !== 'unreadable') return [];
+  const details = { ...placeOf(container, [key]), hint: 'Write it as 30m or 1h30m, or as 0m for no heartbeat.' };
+  return [
+    warning(
+      'config-interval-unreadable',
+      `${formatPath(path)} is not an interval, so heartbeat guidance is off.`,
+      details,
+    ),
   ];
 }
 

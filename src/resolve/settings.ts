@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { knownTimeZone } from '../base/dates.js';
+import { knownTimeZone, readInterval } from '../base/dates.js';
 import { fail } from '../base/diagnostics.js';
 import { suggest } from '../base/nearest.js';
 import { toPosix } from '../base/paths.js';
@@ -54,7 +54,7 @@ export function resolveSettings(config: FullConfig, agent: Agent, agents: readon
       enabled:
         hasHeartbeat(agent, agents, shared.heartbeat.agentId) &&
         own.heartbeat.includeSystemPromptSection &&
-        isPositiveDuration(own.heartbeat.every),
+        readInterval(own.heartbeat.every) === 'positive',
       prompt: cleanText(own.heartbeat.prompt ?? '').trim() || undefined,
     },
     tts: resolveTts((merge(merge(config.messages?.tts, config.tts), agent.config.tts) ?? {}) as Tts),
@@ -97,11 +97,6 @@ function hasHeartbeat(agent: Agent, agents: readonly Agent[], named: string | un
   // Once any agent has its own block, only such agents are woken.
   if (agents.some(({ config }) => config.heartbeat)) return agent.config.heartbeat !== undefined;
   return named === undefined || normalizeAgentId(named) === agent.id;
-}
-
-function isPositiveDuration(every: string | number): boolean {
-  const text = String(every).trim();
-  return /^\d+(\.\d+)?((ms|s|m|h|d)\d+(\.\d+)?)*(ms|s|m|h|d)?$/i.test(text) && /[1-9]/.test(text);
 }
 
 function resolveOwners({

@@ -48,6 +48,21 @@ test.each([
     { 'templates/cut-markers.hbs': 'Cut.' },
     /built-in "cut-marker".*override-misnamed/,
   ],
+  [
+    'a glob that matches nothing',
+    { 'promptc.yaml': `${CONFIG.slice(0, -2)}, files: [{ path: "dosc/*.md" }] }` },
+    /"dosc\/\*\.md".*name-unmatched/,
+  ],
+  [
+    'an allowed skill that does not exist',
+    { 'promptc.yaml': 'agents: { defaults: { workspace: ws, skills: [tae] } }' },
+    /"tae".*name-unmatched/,
+  ],
+  [
+    'an interval that cannot be read',
+    { 'promptc.yaml': 'agents: { defaults: { workspace: ws, heartbeat: { every: 30 minutes } } }' },
+    /config-interval-unreadable/,
+  ],
   ['a config inside the workspace', { 'promptc.yaml': '' }, /promptc\.yaml: .*config-in-workspace/],
 ])('check finds %s', (_, files, expected) => {
   const { status, stderr } = promptc(project(files), ['check', '--strict']);

@@ -68,15 +68,28 @@ test("a prompt saved by PowerShell's redirection, as UTF-16, reads the same", ()
   const saved = `\uFEFF${JSON.stringify(compileJson(dir), null, 2).replaceAll('\n', '\r\n')}`;
   write(dir, { 'saved.json': Buffer.from(saved, 'utf16le') });
   expect(promptc(dir, ['diff', 'saved.json', 'now.yaml']).stdout).toBe(
-    'The system prompts are the same, so the whole cache holds.\n',
+    'The system prompts are the same, so the cache holds for the same model and tools.\n',
   );
 });
 
 test.each([
   ['{"stable": 1}', 'not a whole saved prompt'],
+  ['{"system": []}', '--format json'],
   ['{"mode": "tiny"}', 'mode must be'],
 ])('%s is refused', (text, message) => {
   const { status, stderr } = promptc(folder({ ...PROJECT, 'bad.json': text }), ['diff', 'bad.json', 'now.yaml']);
   expect(status).toBe(1);
   expect(stderr).toContain(message);
+});
+
+test.each([
+  ['the model', 'session: { model: a/one }', 'session: { model: b/two }'],
+  [
+    'the tool definitions',
+    'session: { tools: [{ name: a, description: One. }] }',
+    'session: { tools: [{ name: a, description: Two. }] }',
+  ],
+])('a change of %s breaks the cache before the prompt starts', (cause, a, b) => {
+  const { stdout } = promptc(folder({ ...PROJECT, 'a.yaml': a, 'b.yaml': b }), ['diff', 'a.yaml', 'b.yaml']);
+  expect(stdout).toContain(`at a change of ${cause}.\n0 tokens stay cached.`);
 });

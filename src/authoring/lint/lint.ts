@@ -1,7 +1,13 @@
 import path from 'node:path';
 import { type Diagnostic, withoutRepeats } from '../../base/diagnostics.js';
 import type { Compiled } from '../../compiler.js';
-import { channelInToolDescription, configInsideWorkspace, fileNearItsCap, unmetExpectation } from './run-rules.js';
+import {
+  channelInToolDescription,
+  configInsideWorkspace,
+  fileNearItsCap,
+  nameThatMatchesNothing,
+  unmetExpectation,
+} from './run-rules.js';
 import {
   dateInStableSection,
   nearlyAnOverride,
@@ -21,6 +27,7 @@ const RULES: readonly Rule[] = [
   dateInStableSection,
   channelInToolDescription,
   fileNearItsCap,
+  nameThatMatchesNothing,
   unmetExpectation,
 ];
 

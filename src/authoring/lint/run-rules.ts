@@ -1,8 +1,11 @@
 import path from 'node:path';
 import { type Diagnostic, error, warning } from '../../base/diagnostics.js';
+import { globMatcher, isGlob } from '../../base/globs.js';
+import { suggest } from '../../base/nearest.js';
 import { isInside } from '../../base/paths.js';
 import { placeOf } from '../../data/tree.js';
 import { Disk } from '../../load/disk.js';
+import { normalizePath } from '../../load/file-table.js';
 import { isNear, limitUses } from '../limit-use.js';
 import type { Rule } from './subject.js';
 
@@ -101,3 +104,32 @@ export const unmetExpectation: Rule = ({ trials, countTokens }) =>
     }
     return faults;
   });
+
+export const nameThatMatchesNothing: Rule = ({ project, trials }) => {
+  const drafts = trials.map(({ compiled }) => compiled.session.draft);
+  const paths = drafts.flatMap(({ files }) => files.map((file) => file.path));
+  const skills = [...new Set(trials.flatMap(({ compiled }) => compiled.prompt.skills.map(({ name }) => name)))];
+  const globs = project.config.prompt.files.filter(
+    (entry) => isGlob(entry.path) && !entry.optional && !entry.path.startsWith('!'),
+  );
+  const allowed = new Set(drafts.flatMap(({ run }) => run.settings.skills.allow ?? []));
+  const file = project.configFile ?? project.openclaw?.configFile;
+  return [
+    ...globs
+      .filter((entry) => trials.length > 0 && !paths.some(globMatcher(normalizePath(entry.path))))
+      .map((entry) =>
+        warning('name-unmatched', `No file matches "${entry.path}" of prompt.files.`, {
+          ...placeOf(entry, ['path'], [entry.path]),
+          hint: 'Check the glob, or mark it optional.',
+        }),
+      ),
+    ...[...allowed]
+      .filter((name) => !skills.includes(name))
+      .map((name) =>
+        warning('name-unmatched', `An agent's skills list names "${name}", but there is no such skill.`, {
+          file,
+          hint: suggest(name, skills),
+        }),
+      ),
+  ];
+};

@@ -20,15 +20,19 @@ export function formatChanges({ sections, turnContext, cacheBreak }: Changes, pa
     turnContext.length > 0 ? part('turnContext: changed, at no cost to the cache', turnContext) : '',
     cacheBreak
       ? formatBreak(cacheBreak, paint)
-      : paint('green', 'The system prompts are the same, so the whole cache holds.'),
+      : paint('green', 'The system prompts are the same, so the cache holds for the same model and tools.'),
   ])}\n`;
 }
 
-function formatBreak({ half, section, line, column, keptTokens, repaidTokens }: CacheBreak, paint: Paint): string {
+function formatBreak(
+  { half, section, line, column, cause, keptTokens, repaidTokens }: CacheBreak,
+  paint: Paint,
+): string {
   const place = `${section}, line ${line}, column ${column}`;
+  const how = cause ? `before the prompt starts, at a change of ${cause}` : `in the stable half, at ${place}`;
   const where =
     half === 'stable'
-      ? paint('red', `The cache breaks in the stable half, at ${place}.`)
+      ? paint('red', `The cache breaks ${how}.`)
       : paint('yellow', `The stable half stays cached. The cache breaks in the dynamic half, at ${place}.`);
   return `${where}\n${formatNumber(keptTokens)} tokens stay cached. ${formatNumber(repaidTokens)} tokens must be paid for again, and so must the conversation after them.`;
 }
