@@ -1,0 +1,128 @@
+// Fills the manual's reference tables from the schemas and the built-ins' front matter: `npm run docs`.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { dereference } from '@apidevtools/json-schema-ref-parser';
+import { load } from 'js-yaml';
+
+const at = (file) => fileURLToPath(new URL(`../${file}`, import.meta.url));
+const code = (text) => `\`${text}\``;
+
+function table(headings, rows) {
+  const line = (cells) => `| ${cells.map((cell) => String(cell ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
+  return [line(headings), `|${'---|'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
+}
+
+function typeOf(schema) {
+  if (schema.enum) return schema.enum.map(code).join(', ');
+  if (schema.type === 'array') return schema.items?.enum ? `list of ${typeOf(schema.items)}` : 'list';
+  const names = { string: 'text', integer: 'number', array: 'list', object: 'map' };
+  return [schema.type ?? 'any']
+    .flat()
+    .map((type) => names[type] ?? type)
+    .join(' or ');
+}
+
+function defaultOf({ default: value }) {
+  if (value === undefined || (typeof value === 'object' && Object.keys(value).length === 0)) return '';
+  return [value].flat().map(code).join(', ');
+}
+
+/** Every described key as `[path, schema, isDynamic]`. A schema that is met again is not spelled out again. */
+function keysOf(schema, prefix = '', isDynamic = false, seen = new Set()) {
+  const children = Object.entries(schema.properties ?? {}).map(([key, child]) => [
+    prefix ? `${prefix}.${key}` : key,
+    child,
+  ]);
+  if (schema.items?.properties) children.push([`${prefix}[]`, schema.items]);
+  if (schema.additionalProperties?.properties) children.push([`${prefix}.*`, schema.additionalProperties]);
+  return children.flatMap(([path, child]) => {
+    if (seen.has(child) || typeof child !== 'object') return [];
+    if (child.properties) seen.add(child);
+    const dynamic = isDynamic || Boolean(child['x-dynamic']);
+    const below = keysOf(child, path, dynamic, seen);
+    seen.add(child);
+    return child.description ? [[path, child, dynamic], ...below] : below;
+  });
+}
+
+function keyTable(schema, keep = () => true) {
+  const rows = keysOf(schema).filter(([path]) => keep(path));
+  return table(
+    ['Key', 'Type', 'Default', 'Meaning'],
+    rows.map(([path, key]) => [code(path), typeOf(key), defaultOf(key), key.description]),
+  );
+}
+
+function sectionTable(folder) {
+  const sections = readdirSync(at(folder))
+    .filter((name) => name.endsWith('.hbs'))
+    .map((name) => ({
+      id: name.slice(0, -4),
+      ...load(readFileSync(at(`${folder}/${name}`), 'utf8').split(/^---$/m)[1]),
+    }))
+    .sort((a, b) => Number(a.cache === 'dynamic') - Number(b.cache === 'dynamic') || a.order - b.order);
+  const rows = sections.map(({ id, cache, order, promptModes, plain, priority, description }) => [
+    code(id),
+    `${cache} ${order}`,
+    promptModes.join(', '),
+    plain ? 'yes' : '',
+    priority,
+    description,
+  ]);
+  return table(['Id', 'Place', 'Modes', 'Plain', 'Priority', 'Purpose'], rows);
+}
+
+async function tables() {
+  const names = ['config', 'facts', 'section', 'context', 'templates'];
+  const [config, facts, section, context, templates] = await Promise.all(
+    names.map((name) => dereference(at(`schemas/${name}.schema.json`))),
+  );
+  // The items of `settings.files` are the config's.
+  const variables = keysOf(context).filter(([path]) => !path.startsWith('settings.files[]'));
+  const isCopied = ([, { description }]) => description === 'As configured.';
+  return {
+    'front-matter': table(
+      ['Key', 'Type', 'Meaning'],
+      keysOf(section).map(([path, key]) => [code(path), typeOf(key), key.description]),
+    ),
+    variables: `${table(
+      ['Variable', 'Type', 'Dynamic only', 'Meaning'],
+      variables
+        .filter((row) => !isCopied(row))
+        .map(([path, key, dynamic]) => [code(path), typeOf(key), dynamic ? 'yes' : '', key.description]),
+    )}\n\nThese are as configured: ${variables
+      .filter(isCopied)
+      .map(([path]) => code(path))
+      .join(', ')}.`,
+    sections: sectionTable('sections'),
+    'codex-sections': sectionTable('sections/codex'),
+    templates: table(
+      ['Id', 'Sees', 'Purpose'],
+      Object.entries(templates.properties).map(([id, input]) => [
+        code(id),
+        input.title === 'Context' ? '' : Object.keys(input.properties).map(code).join(', '),
+        input.description,
+      ]),
+    ),
+    'prompt-keys': keyTable(config, (path) => path.startsWith('prompt.')),
+    'openclaw-keys': keyTable(config, (path) => !path.startsWith('prompt.')).replaceAll('agents.list[].tts', 'tts'),
+    facts: keyTable(facts),
+  };
+}
+
+/** Each page of the manual, as it is and as it should be. */
+export async function manualPages() {
+  const filled = await tables();
+  return readdirSync(at('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => {
+      const file = at(`docs/${name}`);
+      const text = readFileSync(file, 'utf8');
+      const fill = (_, id) => `<!-- table: ${id} -->\n${filled[id]}\n<!-- /table -->`;
+      return { name, file, text, current: text.replace(/<!-- table: ([\w-]+) -->[\s\S]*?<!-- \/table -->/g, fill) };
+    });
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  for (const { file, text, current } of await manualPages()) if (current !== text) writeFileSync(file, current);
+}
