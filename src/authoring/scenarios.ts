@@ -36,11 +36,12 @@ export function findScenarios(disk: Disk, project: Project): Scenario[] {
     const file = path.join(folder, entry);
     // On many disks, names that differ only in letter case would share one snapshot.
     const twin = scenarios.get(name.toLowerCase());
-    if (twin)
+    if (twin) {
       fail('scenario-duplicate', `${entry} and ${path.basename(twin.file)} have the same name.`, {
         file,
         hint: 'Rename one of them.',
       });
+    }
     scenarios.set(name.toLowerCase(), { name, file });
   }
   return [...scenarios.values()];

@@ -84,8 +84,9 @@ export function fitFile<File extends WorkspaceFile>(
     const diagnostic = warning('file-unreadable', `${path} is left out: ${problem.cause}.`, details);
     return fitted('', 'unreadable', `It cannot be read: ${problem.cause}. ${problem.hint}`, diagnostic);
   }
-  if (raw === undefined)
+  if (raw === undefined) {
     return fitted('', 'missing', 'It does not exist. Create it, or mark it optional in prompt.files.');
+  }
   if (raw.length <= share.chars) return fitted(raw, 'included');
 
   const { text, lost } = cutFile(path, raw, share.chars, tail, render);

@@ -90,8 +90,9 @@ function notesOf(day: string, notes: readonly WorkspaceFile[]): WorkspaceFile[] 
 /** Leaves a note out for a reason that has nothing to do with room, if there is one. */
 function skip(note: WorkspaceFile, sent: readonly SessionFile[], run: Run): Placed | undefined {
   const omit = (reason: string): Placed => ({ report: leftOutReport(note, 'omitted', reason) });
-  if (sent.some(({ role, text }) => role === 'BOOTSTRAP' && text))
+  if (sent.some(({ role, text }) => role === 'BOOTSTRAP' && text)) {
     return omit('BOOTSTRAP.md is pending, and comes first.');
+  }
   const twin = sent.find(({ id }) => id !== undefined && id === note.id);
   if (twin) return omit(`It is the same file as ${twin.path}, which the prompt has.`);
   if (!note.rule.enabled) return omit('Its entry in prompt.files has enabled: false.');
@@ -117,8 +118,9 @@ function fit(note: WorkspaceFile, room: number, run: Run, render: RenderTemplate
   // The wrapper is measured around the text, since it takes a longer name when the text quotes its own.
   const start = whole.slice(0, room);
   const roomForText = room - (wrap(start).length - start.length);
-  if (!problem && roomForText < Math.min(whole.length, LEAST_USEFUL_CHARS))
+  if (!problem && roomForText < Math.min(whole.length, LEAST_USEFUL_CHARS)) {
     return crowdOut(note, `${SETTINGS}.maxTotalChars is used up.`, run);
+  }
   const fitted = fitFile(note, shareOf(whole, roomForText, run), 0, run, render);
   const { text, report, diagnostic } = fitted;
   return { report, diagnostic, fitted, block: text === '' ? undefined : wrap(text) };

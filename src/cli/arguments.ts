@@ -34,8 +34,9 @@ export function parseArguments(name: string, command: Command, args: readonly st
   const usage = `Usage: promptc ${[name, ...operands].join(' ')} [flags]`;
   const missing = operands.slice(positionals.length).find((operand) => !operand.startsWith('['));
   if (missing !== undefined) throw new UsageError(`${name} needs ${missing}.`, usage);
-  if (positionals.length > operands.length)
+  if (positionals.length > operands.length) {
     throw new UsageError(`${name} does not take "${positionals[operands.length]}".`, usage);
+  }
   return { flags, operands: positionals };
 }
 

@@ -15,8 +15,9 @@ import type { OutputFlags, SharedFlags } from './flags.js';
 
 /** The facts of `file`, with the flags over them. A file's facts remember their lines, for messages. */
 export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, disk = new Disk()): Facts {
-  if (flags.format === 'codex' && flags.harness === 'default')
+  if (flags.format === 'codex' && flags.harness === 'default') {
     throw new UsageError('--format codex needs the codex harness.');
+  }
   const session = {
     model: flags.model,
     chat: flags.chat,
@@ -72,8 +73,9 @@ async function loadPlugin(file: string): Promise<Plugin> {
     }),
   );
   const plugin: Plugin | undefined = module.default;
-  if (typeof plugin?.name !== 'string' || typeof plugin !== 'object')
+  if (typeof plugin?.name !== 'string' || typeof plugin !== 'object') {
     return fail('plugin-invalid', 'The module exports no plugin.', { file, hint });
+  }
   // Its skill folders start at its own file.
   const skills = [plugin.skills ?? []]
     .flat()

@@ -64,8 +64,9 @@ function withPlainSpaces(text: string): string {
 function syntaxHint(document: Document, line: number): string {
   const faulty = document.text.split('\n', line).at(-1) ?? '';
   if (document.text.trimStart().startsWith('```')) return 'Remove the ``` lines around the text.';
-  if (isJson(document) && /[\u2018\u2019\u201C\u201D]/.test(faulty))
+  if (isJson(document) && /[\u2018\u2019\u201C\u201D]/.test(faulty)) {
     return 'Replace curly quotes around keys and values with straight ones.';
+  }
   if (/"[A-Za-z]:\\/.test(faulty)) return 'In double quotes, write a Windows path with / or with \\\\.';
   return isJson(document)
     ? 'Look for a missing comma, quote or bracket at or before this place.'
@@ -94,12 +95,13 @@ export function placeIn(document: Document, path: readonly string[], harmless: r
   offsets.set(document, index);
   for (let length = path.length; length > 0; length--) {
     const offset = index.get(JSON.stringify(path.slice(0, length)));
-    if (offset !== undefined)
+    if (offset !== undefined) {
       return placeAtOffset(
         document,
         offset,
         maskFor(document, [...path.filter((key) => !looksSecret(key)), ...harmless]),
       );
+    }
   }
   return { file: document.file, line: 1, column: 1 };
 }

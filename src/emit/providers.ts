@@ -107,8 +107,9 @@ function openAIMessages<Type>(prompt: Halves, type: Type, options: OpenAIOptions
   checkOptions(options, OPENAI_RULES);
   const { breakpoints = false, role } = options;
   const blocks = blocksOf(prompt, breakpoints);
-  if (!blocks.some(({ isCached }) => isCached))
+  if (!blocks.some(({ isCached }) => isCached)) {
     return blocks.map(({ text }) => ({ role: role ?? 'system', content: text }));
+  }
   const content = blocks.map(
     ({ text, isCached }): OpenAIPart<Type> => ({
       type,

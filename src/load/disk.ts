@@ -181,8 +181,9 @@ export class Disk {
     if (!stats.isFile()) {
       return refuse(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file', 'Put a text file there.');
     }
-    if (stats.size > maxBytes)
+    if (stats.size > maxBytes) {
       return refuse(`it is over the limit of ${formatBytes(maxBytes)}`, 'Split or shorten it.');
+    }
     let bytes: Buffer;
     try {
       bytes = fs.readFileSync(realPath, { flag: OPEN_FLAGS as unknown as string });

@@ -38,8 +38,9 @@ export function readWithIncludes(
     const refuse = (message: string, hint: string): never =>
       fail('config-include-invalid', message, { ...placeOf(tree, ['$include']), hint });
     const layers = [tree.$include].flat().map((name) => {
-      if (typeof name !== 'string')
+      if (typeof name !== 'string') {
         return refuse('$include must be a path or a list of paths.', 'Put the path in quotes.');
+      }
       const file = path.resolve(folder, name);
       if (chain.includes(file)) {
         const cycle = [...chain.slice(chain.indexOf(file)), file].map((link) => path.basename(link)).join(' -> ');

@@ -57,10 +57,11 @@ function checkPlugin(plugin: Plugin): Plugin {
   // A plugin may have keys of its own, so only one that nearly spells ours is refused.
   for (const key of Object.keys(plugin).filter((one) => one !== 'name' && !PLUGIN_PARTS.includes(one))) {
     const meant = nearest(key, PLUGIN_PARTS, 1);
-    if (meant)
+    if (meant) {
       fail('plugin-invalid', `Plugin "${plugin.name}" has a key "${key}", which is not read.`, {
         hint: `Did you mean "${meant}"?`,
       });
+    }
   }
   const unknown = Object.keys(plugin.hooks ?? {}).find((hook) => !HOOKS.includes(hook));
   if (unknown !== undefined) {

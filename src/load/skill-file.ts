@@ -63,8 +63,9 @@ function readHeader(yaml: string, firstLine: number, warn: Warn): Header {
   const data = readFields(fields(), repaired);
   // Without its colon, `metadata` is no field, but it may still hold gates.
   const colonless = /^metadata\b(?![ \t]*[:\uFF1A])/m.exec(yaml)?.index;
-  if (colonless !== undefined)
+  if (colonless !== undefined) {
     data.metadata ??= new Unparsed(yaml.slice(colonless), firstLine + lineAt(yaml, colonless) - 1);
+  }
   const nearest = fields().findLast(({ line }) => line <= faultLine) ?? fields()[0];
   for (const { key, line } of repaired.length === 0 && nearest ? [nearest] : repaired.slice(0, MOST_REPAIR_WARNINGS)) {
     const message = `The front matter is not valid YAML at "${key}", so it was read field by field.`;

@@ -68,8 +68,9 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
   const realRoot = disk.realPath(start);
   if (realRoot === undefined) {
     const hint = 'Check the path in skills.load.extraDirs, or in the plugin.';
-    if (root.tier === 'extra')
+    if (root.tier === 'extra') {
       diagnostics.push(warning('skill-root-missing', 'The skills folder does not exist.', { file: root.dir, hint }));
+    }
     return [];
   }
   const { linkTargets } = root;
@@ -107,8 +108,9 @@ function findSkills(disk: Disk, root: SkillRoot, options: ScanOptions, diagnosti
       if (real === undefined) refuse(dir, DANGLING);
       else if (kind === 'folder') visit({ dir, real }, levels);
       // A link to a folder above would only lead back here.
-      else if (disk.stat(real)?.isDirectory() && !isInside(real, spot.real))
+      else if (disk.stat(real)?.isDirectory() && !isInside(real, spot.real)) {
         visit({ dir: bounds ? dir : real, real }, levels);
+      }
     }
   };
   visit({ dir: start, real: realRoot }, root.tier === 'extra' && path.basename(root.dir) !== 'skills' ? SHALLOW : DEEP);

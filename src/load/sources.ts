@@ -38,10 +38,11 @@ export function loadSources(
 ): Source[] {
   const real = disk.realPath(folder);
   const entries = real === undefined ? [] : disk.list(real);
-  if (!entries)
+  if (!entries) {
     diagnostics.push(
       error('template-unreadable', 'The folder cannot be read.', { file: folder, hint: 'Check its permissions.' }),
     );
+  }
   const sources = new Map<string, Source>();
   for (const [entry, kind] of entries ?? []) {
     const file = entryPath(folder, entry);

@@ -50,12 +50,13 @@ export function planHalf(sections: readonly Section[], run: Run): RenderHalf {
         never || conditions.find(({ keys, wanted }) => isTruthy(valueAt(context, keys)) !== wanted)?.unmet;
       if (omitted) return omitted;
       const { id, meta, source } = section;
-      if (dropped?.has(id))
+      if (dropped?.has(id)) {
         return leftOutSection(
           section,
           `It has priority ${meta.priority}, and made room for prompt.maxTokens.`,
           'dropped',
         );
+      }
       const rendered = section.render(context);
       if (rendered === '') return blank;
       const isFirst = text === '';

@@ -26,8 +26,9 @@ function route(file: SessionFile, run: Run): SessionFile {
   if (file.isOnDisk && file.text !== undefined) {
     if (file.role === 'AGENTS') return { ...file, leftOut: FOUND };
     if (file.role === 'HEARTBEAT') return pointTo('Codex is pointed to it on a heartbeat turn (harness: codex).');
-    if (file.role === 'MEMORY' && toolsReachMemory(run))
+    if (file.role === 'MEMORY' && toolsReachMemory(run)) {
       return pointTo('Codex is pointed to it, since session.tools has memory tools.');
+    }
   }
   return { ...file, group: groupOf(file) };
 }

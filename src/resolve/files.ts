@@ -113,11 +113,13 @@ function filterBySession({ path: file, rule }: WorkspaceFile, run: Run): LeftOut
   const none = whyNoFiles(run);
   if (none) return omitted(none);
   if (!rule.enabled) return omitted('Its entry in prompt.files has enabled: false.');
-  if (!rule.kinds.includes(kind))
+  if (!rule.kinds.includes(kind)) {
     return omitted(`session.kind is ${kind}, which its kinds in prompt.files do not list.`);
+  }
   if (lightweight && roleOf(file) !== 'HEARTBEAT') return omitted('session.lightweight is true.');
-  if (rule.models && !matchesModel(rule.models, run.model))
+  if (rule.models && !matchesModel(rule.models, run.model)) {
     return omitted('session.model matches none of its models in prompt.files.');
+  }
   return undefined;
 }
 

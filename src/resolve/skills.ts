@@ -111,29 +111,33 @@ function whyIneligible(
   ) {
     return 'It is bundled, and skills.allowBundled does not list it.';
   }
-  if (gates.os.length > 0 && !gates.os.includes(os ?? ''))
+  if (gates.os.length > 0 && !gates.os.includes(os ?? '')) {
     return `It needs ${gates.os.join(' or ')}, and host.os is ${os ?? 'not set'}.`;
+  }
 
   if (!gates.always) {
     const noBin = gates.bins.filter((bin) => !bins.has(bin));
     if (noBin.length > 0) return `It needs ${noBin.join(' and ')} on PATH (host.bins).`;
-    if (gates.anyBins.length > 0 && !gates.anyBins.some((bin) => bins.has(bin)))
+    if (gates.anyBins.length > 0 && !gates.anyBins.some((bin) => bins.has(bin))) {
       return `It needs ${gates.anyBins.join(' or ')} on PATH (host.bins).`;
+    }
     const isSet = (variable: string): unknown =>
       env.has(variable) ||
       configuredVariable(config, variable) ||
       isOn(valueAt(entry, ['env', variable])) ||
       (variable === gates.primaryEnv && isOn(entry?.apiKey));
     const noEnv = gates.env.filter((variable) => !isSet(variable));
-    if (noEnv.length > 0)
+    if (noEnv.length > 0) {
       return `It needs ${noEnv.join(' and ')} in the environment (host.env) or in skills.entries.${key}.env.`;
+    }
     const off = gates.config.filter(
       (dotted) => !isOn(valueAt(config, dotted.split('.')) ?? ON_UNLESS_SET.includes(dotted)),
     );
     if (off.length > 0) return `It needs ${off.join(' and ')} in the config.`;
   }
-  if (allowed && !allowed.has(name))
+  if (allowed && !allowed.has(name)) {
     return "The agent's allowlist (agents.defaults.skills, or its own skills) does not name it.";
+  }
   return gates.hidden ? 'Its front matter has disable-model-invocation: true.' : undefined;
 }
 

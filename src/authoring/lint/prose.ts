@@ -46,8 +46,9 @@ export function proseOf(section: Section, { templates }: Catalog): Prose[] {
 
 /** The paths that must be true when `condition` has this outcome. */
 function impliedBy(condition: hbs.AST.Expression | undefined, outcome: boolean): string[] {
-  if (condition?.type === 'PathExpression')
+  if (condition?.type === 'PathExpression') {
     return outcome ? [(condition as hbs.AST.PathExpression).parts.join('.').replace(/^root\./, '')] : [];
+  }
   if (condition?.type !== 'SubExpression') return [];
   const { path, params } = condition as hbs.AST.SubExpression;
   if (nameOf(path) === 'not') return impliedBy(params[0], !outcome);

@@ -118,8 +118,9 @@ function whyNever(
   if (always) return { key: 'unless', cause: `${always} is always true` };
   // An edited built-in may well wait for a tool or a setting that is yet to come.
   if (origin !== 'added') return undefined;
-  if (parse(source).body.trim() === '')
+  if (parse(source).body.trim() === '') {
     return { key: 'order', cause: 'it has no text', hint: 'Write its text below the front matter.' };
+  }
 
   const tools = toolsInUse(subject);
   const tool = when

@@ -69,8 +69,9 @@ export function pinnedFiles(
   } catch {
     refuse('The catalogue is not valid JSON.', "Give Codex's models_cache.json or models.json.");
   }
-  if (!Array.isArray(models))
+  if (!Array.isArray(models)) {
     return refuse('The catalogue has no "models" list.', "Give Codex's models_cache.json or models.json.");
+  }
   const slugs = models.map((model) => String(valueAt(model, ['slug'])));
   const model: unknown =
     models[slugs.indexOf(slug)] ?? refuse(`The catalogue has no model "${slug}".`, suggest(slug, slugs));

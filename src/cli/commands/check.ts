@@ -20,8 +20,9 @@ export const run: Run<typeof SHARED_FLAGS> = async (flags) => {
   const project = pipeline.project();
   const faults: Diagnostic[] = [];
   const trials: Trial[] = [];
-  for (const [name, facts] of everyMode(given, project))
+  for (const [name, facts] of everyMode(given, project)) {
     trials.push(...(await tryCompiling(pipeline, name, () => facts, faults)));
+  }
   trials.push(...(await compileScenarios(new Pipeline({ ...options, hermetic: true }), faults)));
 
   const countTokens = await loadTokenCounter();

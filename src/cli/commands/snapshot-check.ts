@@ -25,13 +25,15 @@ export const run: Run<typeof PROJECT_FLAGS> = async (flags) => {
 };
 
 function describe({ file, expected, found }: SnapshotFile): Diagnostic {
-  if (found === undefined)
+  if (found === undefined) {
     return error('snapshot-missing', 'The snapshot is missing.', { file, hint: 'Run "promptc snapshot gen".' });
-  if (expected === undefined)
+  }
+  if (expected === undefined) {
     return error('snapshot-left-over', 'The snapshot is left over: no scenario has its name.', {
       file,
       hint: 'Remove it.',
     });
+  }
   return error('snapshot-drifted', 'The prompt has drifted from its snapshot.', {
     file,
     hint: 'If the change is meant, run "promptc snapshot gen".',
