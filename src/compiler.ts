@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Diagnostic } from './base/diagnostics.js';
+import { sum } from './base/lists.js';
 import { loadTokenCounter } from './base/tokens.js';
-import { sum } from './budget/search.js';
 import { copyData } from './data/copy.js';
 import { configDefaults } from './generated/defaults.js';
 import type { Facts, Settings, Turn } from './generated/types.js';

@@ -1,16 +1,7 @@
 export { type Diagnostic, PromptcError } from './base/diagnostics.js';
-export {
-  type CacheOptions,
-  type Halves,
-  type OpenAIOptions,
-  toAiSdk,
-  toAnthropic,
-  toBedrock,
-  toGemini,
-  toOpenAI,
-  toOpenAIChat,
-  toOpenClaw,
-} from './emit/providers.js';
+export type { Halves } from './emit/blocks.js';
+export { type OpenAIOptions, toOpenAI, toOpenAIChat } from './emit/openai.js';
+export { type CacheOptions, toAiSdk, toAnthropic, toBedrock, toGemini, toOpenClaw } from './emit/providers.js';
 export type { Settings } from './generated/types.js';
 export { type Compiler, createCompiler, type Prepared } from './library/compiler.js';
 export {

@@ -1,10 +1,11 @@
 import { lineAt, lineStart } from '../base/text.js';
 import type { CountTokens } from '../base/tokens.js';
-import { toAnthropic } from '../emit/providers.js';
+import { blocksOf } from '../emit/blocks.js';
 import type { Facts } from '../generated/types.js';
 import type { Prompt } from '../prompt.js';
 import { diffLines } from './line-diff.js';
 import { type Part, partsOf, type Sectioned } from './parts.js';
+import { toolDefinitions } from './tools.js';
 
 /** What `comparePrompts` needs. A prompt saved as JSON has it too. */
 export type Comparable = Sectioned & Pick<Prompt, 'text' | 'breakpoints' | 'turnContext'>;
@@ -45,12 +46,8 @@ export interface Changes {
 
 /** A provider's cache belongs to one model, and starts with the tool definitions. */
 export function breakBeforePrompt(before: Facts, after: Facts): 'the model' | 'the tool definitions' | undefined {
-  const definitions = ({ session }: Facts): string =>
-    JSON.stringify(
-      session?.tools?.flatMap((tool) =>
-        typeof tool === 'string' ? [] : [[tool.name, tool.description, tool.parameters]],
-      ) ?? [],
-    );
+  const definitions = (facts: Facts): string =>
+    JSON.stringify(toolDefinitions(facts).map(({ name, description, parameters }) => [name, description, parameters]));
   if (before.session?.model !== after.session?.model) return 'the model';
   return definitions(before) === definitions(after) ? undefined : 'the tool definitions';
 }
@@ -62,7 +59,8 @@ export function comparePrompts(
   countTokens: CountTokens,
   cause?: string,
 ): Changes {
-  const [earlier, later] = [partsOf(before), partsOf(after)];
+  const earlier = partsOf(before);
+  const later = partsOf(after);
   return {
     sections: compareParts(earlier, later, countTokens),
     turnContext: diffLines(before.turnContext, after.turnContext),
@@ -82,7 +80,8 @@ export function comparePrompts(
 }
 
 function compareParts(before: readonly Part[], after: readonly Part[], countTokens: CountTokens): SectionChange[] {
-  const [earlier, later] = [new Map(before.map((part) => [part.id, part])), new Set(after.map(({ id }) => id))];
+  const earlier = new Map(before.map((part) => [part.id, part]));
+  const later = new Set(after.map(({ id }) => id));
   const describe = ({ id, cache }: Part, change: SectionChange['change'], from: string, to: string): SectionChange => ({
     id,
     cache,
@@ -91,8 +90,9 @@ function compareParts(before: readonly Part[], after: readonly Part[], countToke
     lines: diffLines(from, to),
   });
   const orderOf = (parts: readonly Part[]): string => parts.map(({ id, cache }) => `${cache} ${id}`).join('\n');
-  const kept = [before.filter(({ id }) => later.has(id)), after.filter(({ id }) => earlier.has(id))] as const;
-  const reordered = new Set(diffLines(orderOf(kept[0]), orderOf(kept[1])));
+  const oldOrder = orderOf(before.filter(({ id }) => later.has(id)));
+  const newOrder = orderOf(after.filter(({ id }) => earlier.has(id)));
+  const reordered = new Set(diffLines(oldOrder, newOrder));
 
   const present = after.flatMap((part) => {
     const was = earlier.get(part.id);
@@ -111,21 +111,18 @@ function findBreak(
   later: readonly Part[],
   countTokens: CountTokens,
 ): CacheBreak | undefined {
-  const [oldBlocks, newBlocks] = [blocksOf(before), blocksOf(after)];
-  const broken = Array.from({ length: Math.max(oldBlocks.length, newBlocks.length) }).findIndex(
-    (_, index) => oldBlocks[index] !== newBlocks[index],
-  );
+  const oldBlocks = blocksOf(before, true).map(({ text }) => text);
+  const newBlocks = blocksOf(after, true).map(({ text }) => text);
+  const broken = firstDifference(oldBlocks, newBlocks, Object.is);
   if (broken < 0) return undefined;
 
-  const at = Array.from({ length: Math.max(earlier.length, later.length) }).findIndex(
-    (_, index) => earlier[index]?.text !== later[index]?.text || earlier[index]?.cache !== later[index]?.cache,
-  );
-  const [was, now] = [earlier[at], later[at]];
+  const at = firstDifference(earlier, later, (a, b) => a?.text === b?.text && a?.cache === b?.cache);
+  const was = earlier[at];
+  const now = later[at];
   // Where a section is gone, it is the cause, and not the one that moved up into its place.
   const isGone = was !== undefined && !later.some(({ id, cache }) => id === was.id && cache === was.cache);
   const part = isGone ? was : (now ?? was);
-  let offset = 0;
-  while (was && now && was.id === now.id && offset < now.text.length && was.text[offset] === now.text[offset]) offset++;
+  const offset = was && was.id === now?.id ? sharedStart(was.text, now.text) : 0;
   const text = part?.text ?? '';
   const isStable = before.stable !== after.stable || before.breakpoints.join() !== after.breakpoints.join();
   return {
@@ -138,7 +135,15 @@ function findBreak(
   };
 }
 
-/** The blocks as a provider with cache marks gets them. */
-function blocksOf(prompt: Comparable): string[] {
-  return toAnthropic(prompt).system.map(({ text }) => text);
+/** -1 if the lists are the same. */
+function firstDifference<T>(a: readonly T[], b: readonly T[], isSame: (one?: T, other?: T) => boolean): number {
+  const longer = a.length > b.length ? a : b;
+  return longer.findIndex((_, index) => !isSame(a[index], b[index]));
+}
+
+/** How many characters both texts start with. */
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < b.length && a[length] === b[length]) length++;
+  return length;
 }

@@ -1,5 +1,5 @@
+import { sum } from '../base/lists.js';
 import type { CountTokens } from '../base/tokens.js';
-import { sum } from '../budget/search.js';
 import type { Compiled } from '../compiler.js';
 import type { Facts } from '../generated/types.js';
 import type { FileReport, Prompt, SectionReport, SkillReport } from '../prompt.js';

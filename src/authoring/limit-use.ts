@@ -1,6 +1,6 @@
+import { sum } from '../base/lists.js';
 import type { CountTokens } from '../base/tokens.js';
-import { capOf } from '../budget/files.js';
-import { sum } from '../budget/search.js';
+import { capOf, TOTAL_SETTING } from '../budget/files.js';
 import { skillsBudget } from '../budget/skills.js';
 import type { Compiled } from '../compiler.js';
 
@@ -37,14 +37,8 @@ export function limitUses({ prompt, session }: Compiled, countTokens: CountToken
   });
   if (uses.length > 0) {
     const used = sum(uses.map((use) => Math.min(use.used, use.max)));
-    uses.push({
-      subject: 'all files',
-      kind: 'files',
-      setting: 'agents.defaults.bootstrapTotalMaxChars',
-      used,
-      max: settings.bootstrapTotalMaxChars,
-      unit,
-    });
+    const max = settings.bootstrapTotalMaxChars;
+    uses.push({ subject: 'all files', kind: 'files', setting: TOTAL_SETTING, used, max, unit });
   }
   const { text } = session.stable.skills;
   const { chars, setting } = skillsBudget(settings.skills);

@@ -74,3 +74,11 @@ export async function compileScenarios(pipeline: Pipeline, faults: Diagnostic[])
   }
   return trials;
 }
+
+/** A prompt's warnings with the paths of this machine, which a hermetic prompt does not give. */
+export function warningsOf({ prompt, session }: Compiled): Diagnostic[] {
+  const { anchor } = session.draft.run;
+  return prompt.diagnostics.map((one) =>
+    anchor === undefined || one.file === undefined ? one : { ...one, file: path.resolve(anchor, one.file) },
+  );
+}

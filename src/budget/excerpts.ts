@@ -1,10 +1,10 @@
 import { joinBlocks, lineAt, normalizeText } from '../base/text.js';
+import { CHARS_PER_TOKEN } from '../base/tokens.js';
 import type { ContextLimits } from '../generated/types.js';
 import type { RenderTemplate } from '../template/catalog.js';
 import { cut } from './cut.js';
 import { boundaryBefore } from './graphemes.js';
 
-const CHARS_PER_TOKEN = 4;
 const MOST_OF_WINDOW = 0.3;
 const TAIL = 0.3;
 const MOST_TAIL_CHARS = 4000;
@@ -48,8 +48,13 @@ export function memoryLines(
 
 export function toolResultCap({ toolResultMaxChars }: ContextLimits, contextWindow: number | undefined): number {
   const window = contextWindow ?? 0;
-  const cap = toolResultMaxChars ?? (window >= 200_000 ? 64_000 : window >= 100_000 ? 32_000 : 16_000);
+  const cap = toolResultMaxChars ?? usualCap(window);
   return window > 0 ? Math.min(cap, Math.floor(window * MOST_OF_WINDOW * CHARS_PER_TOKEN)) : cap;
+}
+
+function usualCap(contextWindow: number): number {
+  if (contextWindow >= 200_000) return 64_000;
+  return contextWindow >= 100_000 ? 32_000 : 16_000;
 }
 
 /** Keeps the head, and the tail too when it seems to hold the outcome. The marker counts toward the cap. */

@@ -1,12 +1,15 @@
 import { type Diagnostic, warning } from '../base/diagnostics.js';
+import { sum } from '../base/lists.js';
 import { oneLine, sha256 } from '../base/text.js';
+import { roleOf } from '../load/file-table.js';
 import type { WorkspaceFile } from '../load/workspace.js';
 import type { FileReport } from '../prompt.js';
 import { hostPath, type SessionFile } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
 import type { RenderTemplate } from '../template/catalog.js';
-import { type Cut, cut } from './cut.js';
-import { evenCap, sum } from './search.js';
+import type { Gap } from './cut.js';
+import { cut } from './cut.js';
+import { evenCap } from './search.js';
 
 /** A file as it goes into the prompt. */
 export interface FittedFile<File extends WorkspaceFile = SessionFile> {
@@ -24,7 +27,7 @@ export interface Budget {
 
 const TAIL = 0.25;
 const DYNAMIC_RESERVE = 0.05;
-const TOTAL_SETTING = 'agents.defaults.bootstrapTotalMaxChars';
+export const TOTAL_SETTING = 'agents.defaults.bootstrapTotalMaxChars';
 
 /** What the stable files share. It depends on whether a dynamic file exists, never on its size or on the turn. */
 export function stableBudget({ settings }: Run, hasDynamicFile: boolean): Budget {
@@ -48,18 +51,12 @@ export function capOf({ rule }: WorkspaceFile, { settings }: Run): Budget {
 
 /** Fits each file to its cap and to a fair share of `total`. */
 export function fitFiles(files: readonly SessionFile[], total: Budget, run: Run, render: RenderTemplate): FittedFile[] {
-  const even = evenCap(
-    files.map((file) => Math.min(file.text?.length ?? 0, capOf(file, run).chars)),
-    total.chars,
-  );
+  const sizes = files.map((file) => Math.min(file.text?.length ?? 0, capOf(file, run).chars));
+  const even = evenCap(sizes, total.chars);
   return files.map((file) => {
     const cap = capOf(file, run);
     return fitFile(file, even < cap.chars ? { ...total, chars: even } : cap, TAIL, run, render);
   });
-}
-
-export function cutFile(path: string, text: string, share: number, tail: number, render: RenderTemplate): Cut {
-  return cut(text, share, { tail, marker: (gap) => render('cut-marker', { path: oneLine(path), ...gap }) });
 }
 
 export function fitFile<File extends WorkspaceFile>(
@@ -89,9 +86,10 @@ export function fitFile<File extends WorkspaceFile>(
   }
   if (raw.length <= share.chars) return fitted(raw, 'included');
 
-  const { text, lost } = cutFile(path, raw, share.chars, tail, render);
+  const marker = (gap: Gap): string => render('cut-marker', { path: oneLine(path), ...gap });
+  const { text, lost } = cut(raw, share.chars, { tail, marker });
   const loss = `lines ${lost.from}-${lost.to} are left out: it has ${raw.length} characters, and ${share.setting} leaves it ${share.chars}.`;
-  const advice = /^memory\.md$/i.test(path) ? 'Move detail into notes under memory/' : 'Shorten the file';
+  const advice = roleOf(path) === 'MEMORY' ? 'Move detail into notes under memory/' : 'Shorten the file';
   const details = {
     file: hostPath(run, file),
     line: lost.from,

@@ -1,4 +1,5 @@
 import { once } from '../base/lazy.js';
+import { lineStart } from '../base/text.js';
 
 const segmenter = once(() => new Intl.Segmenter('en', { granularity: 'grapheme' }));
 
@@ -6,7 +7,7 @@ const segmenter = once(() => new Intl.Segmenter('en', { granularity: 'grapheme' 
 function graphemeAt(text: string, offset: number): { start: number; end: number } {
   if (offset >= text.length) return { start: text.length, end: text.length };
   if (offset <= 0) return { start: 0, end: 0 };
-  const from = text.lastIndexOf('\n', offset - 1) + 1;
+  const from = lineStart(text, offset);
   const to = text.indexOf('\n', offset);
   const grapheme = segmenter()
     .segment(text.slice(from, to < 0 ? undefined : to + 1))

@@ -57,8 +57,8 @@ export function headingAt(text: string, offset: number): Heading {
   return { offset, level: hashes.length, title: rest.trim().replace(/ #+$/, '') };
 }
 
-export function outlineOf(text: string): { readonly headings: readonly Heading[] } {
-  return { headings: landmarksOf(text).headings.map((offset) => headingAt(text, offset)) };
+export function headingsOf(text: string): Heading[] {
+  return landmarksOf(text).headings.map((offset) => headingAt(text, offset));
 }
 
 /** The fence that is still open at the end of `text`. */

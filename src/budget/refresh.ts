@@ -6,7 +6,7 @@ import { hostPath, type SessionFile } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
 import type { RenderTemplate } from '../template/catalog.js';
 import { cut, type Gap } from './cut.js';
-import { type Heading, outlineOf } from './outline.js';
+import { type Heading, headingsOf } from './outline.js';
 import { warnOfMissingDate } from './startup.js';
 
 const SETTING = 'agents.defaults.compaction.postCompactionSections';
@@ -28,7 +28,7 @@ export function compactionRefresh(
   if (titles.length === 0 || !file?.text) return '';
 
   const { text, path } = file;
-  const { headings } = outlineOf(text);
+  const headings = headingsOf(text);
   const find = (title: string): string | undefined => sectionOf(text, headings, title);
   const isUsual = titles.length === USUAL_TITLES.length && USUAL_TITLES.every((title) => titles.includes(title));
   const wanted = isUsual && !titles.some(find) && OLDER_TITLES.some(find) ? OLDER_TITLES.filter(find) : titles;

@@ -9,10 +9,6 @@ export function largestThatFits(low: number, high: number, fits: (value: number)
   return best;
 }
 
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
-}
-
 /** The highest cap under which `sizes` fit in `total`: small ones stay whole, and large ones share the rest evenly. */
 export function evenCap(sizes: readonly number[], total: number): number {
   let left = Math.max(0, total);

@@ -1,4 +1,5 @@
 import { type Diagnostic, warning } from '../base/diagnostics.js';
+import { groupBy, sum } from '../base/lists.js';
 import { byCodePoint, plural } from '../base/text.js';
 import type { SkillSettings, TemplateInputs } from '../generated/types.js';
 import type { SkillReport } from '../prompt.js';
@@ -6,7 +7,7 @@ import type { Skill, SkillChoice } from '../resolve/skills.js';
 import type { RenderTemplate } from '../template/catalog.js';
 import type { Budget } from './files.js';
 import { shorten } from './graphemes.js';
-import { largestThatFits, sum } from './search.js';
+import { largestThatFits } from './search.js';
 
 export interface SkillList {
   readonly text: string;
@@ -57,11 +58,9 @@ export function fitSkills(
     (settings.format === 'auto' ? attempt('full', all, Infinity) : undefined) ?? attempt('compact', all, Infinity);
   if (whole) return whole;
   if (attempt('compact', all, SHORTEST_DESCRIPTION)) {
-    const longest = Math.min(
-      budget.chars,
-      byStrength.reduce((most, { description }) => Math.max(most, description.length), 0),
-    );
-    const cap = largestThatFits(SHORTEST_DESCRIPTION, longest, (chars) => attempt('compact', all, chars) !== undefined);
+    const longest = byStrength.reduce((most, { description }) => Math.max(most, description.length), 0);
+    const fits = (cap: number): boolean => attempt('compact', all, cap) !== undefined;
+    const cap = largestThatFits(SHORTEST_DESCRIPTION, Math.min(budget.chars, longest), fits);
     return attempt('compact', all, cap) ?? empty;
   }
   const count = largestThatFits(0, all - 1, (some) => attempt('compact', some, SHORTEST_DESCRIPTION) !== undefined);
@@ -70,20 +69,23 @@ export function fitSkills(
 
 /** Each root's path is given once, the strongest root first. */
 function byRoot(skills: readonly Skill[], descriptionCap: number): CompactRoot[] {
-  const roots = new Map<string, CompactRoot>();
-  for (const { name, description, version, location, root: path } of skills.toSorted((a, b) => b.rank - a.rank)) {
-    const root = roots.get(path) ?? { path, skills: [] };
-    roots.set(path, root);
-    const folder = location.replace(/\/SKILL\.md$/, '');
-    const given = folder.startsWith(`${path}/`) ? folder.slice(path.length + 1) : folder;
-    root.skills.push({
-      name,
-      description: shorten(description, descriptionCap),
-      version: version?.replace('sha256:', '').slice(0, 8),
-      folder: given === name ? undefined : given,
-    });
-  }
-  return [...roots.values()];
+  const strongestFirst = skills.toSorted((a, b) => b.rank - a.rank);
+  return [...groupBy(strongestFirst, ({ root }) => root)].map(([path, group]) => ({
+    path,
+    skills: group.map((skill) => compactEntry(skill, descriptionCap)),
+  }));
+}
+
+function compactEntry(skill: Skill, descriptionCap: number): CompactRoot['skills'][number] {
+  const { name, description, version, location, root } = skill;
+  const folder = location.replace(/\/SKILL\.md$/, '');
+  const given = folder.startsWith(`${root}/`) ? folder.slice(root.length + 1) : folder;
+  return {
+    name,
+    description: shorten(description, descriptionCap),
+    version: version?.replace('sha256:', '').slice(0, 8),
+    folder: given === name ? undefined : given,
+  };
 }
 
 /** Every skill's status, sorted by name. With `whyOmitted`, the list is not in the prompt at all. */

@@ -1,5 +1,6 @@
+import { sum } from '../base/lists.js';
 import { type Budget, type FittedFile, injectedChars } from './files.js';
-import { largestThatFits, sum } from './search.js';
+import { largestThatFits } from './search.js';
 import type { SkillList } from './skills.js';
 
 /** How a half of the prompt is made smaller. */

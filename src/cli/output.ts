@@ -11,7 +11,7 @@ import { writeResult } from './terminal.js';
 export function outputFiles({ out }: OutputFlags): string[] {
   if (out === undefined) return [];
   const file = path.resolve(out);
-  return [file, new Disk().realPath(file) ?? file];
+  return [file, new Disk().follow(file)];
 }
 
 /** Writes a prompt in the format and to the place that the flags ask for, unless that is one of its `inputs`. */

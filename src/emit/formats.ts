@@ -1,15 +1,8 @@
+import { formatJson } from '../base/text.js';
 import type { Prompt } from '../prompt.js';
-import {
-  type CacheOptions,
-  type OpenAIOptions,
-  toAiSdk,
-  toAnthropic,
-  toBedrock,
-  toGemini,
-  toOpenAI,
-  toOpenAIChat,
-  toOpenClaw,
-} from './providers.js';
+import type { OpenAIOptions } from './openai.js';
+import { toOpenAI, toOpenAIChat } from './openai.js';
+import { type CacheOptions, toAiSdk, toAnthropic, toBedrock, toGemini, toOpenClaw } from './providers.js';
 
 export interface FormatOptions {
   readonly ttl?: string;
@@ -45,5 +38,5 @@ export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
 /** A prompt as the text of a file, with its final line end. */
 export function emit(prompt: Prompt, format: Format, options: FormatOptions = {}): string {
   const result: string | object = FORMATS[format](prompt, options);
-  return `${typeof result === 'string' ? result : JSON.stringify(result, null, 2)}\n`;
+  return typeof result === 'string' ? `${result}\n` : formatJson(result);
 }

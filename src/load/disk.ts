@@ -156,6 +156,16 @@ export class Disk {
     });
   }
 
+  /** The real path, or `path` itself if it leads nowhere. */
+  follow(path: string): string {
+    return this.realPath(path) ?? path;
+  }
+
+  /** The names in a folder, sorted. None, if it cannot be listed. */
+  namesIn(folder: string): string[] {
+    return [...(this.list(this.follow(folder))?.keys() ?? [])];
+  }
+
   /** What a folder holds, sorted by name. Nothing, if it is no folder; undefined, if it may not be read. */
   list(realPath: string): ReadonlyMap<string, EntryKind> | undefined {
     if (!this.stat(realPath)?.isDirectory()) return NO_ENTRIES;
@@ -189,10 +199,8 @@ export class Disk {
       bytes = fs.readFileSync(realPath, { flag: OPEN_FLAGS as unknown as string });
     } catch (thrown) {
       this.distrust();
-      return refuse(
-        `the system refused to open it (${(thrown as NodeJS.ErrnoException).code})`,
-        'Check its permissions.',
-      );
+      const { code } = thrown as NodeJS.ErrnoException;
+      return refuse(`the system refused to open it (${code})`, 'Check its permissions.');
     }
     const text = decodeText(bytes);
     return text === undefined ? { id, problem: NOT_TEXT } : { id, text };
@@ -214,5 +222,7 @@ function identityOf({ dev, ino }: Stats, realPath: string): string {
 }
 
 function kindOf(entry: fs.Dirent): EntryKind {
-  return entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'other';
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'other';
 }

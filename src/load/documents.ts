@@ -14,7 +14,7 @@ import { readPiped } from './pipes.js';
 export function readSourceFile(disk: Disk, file: string, subject: string, from = (): Place => ({ file })): string {
   const stats = disk.stat(file);
   const { text, problem } = stats?.isSymbolicLink()
-    ? disk.readText(disk.realPath(file) ?? file, LIMITS.sourceBytes)
+    ? disk.readText(disk.follow(file), LIMITS.sourceBytes)
     : disk.readText(file, LIMITS.sourceBytes, stats);
   if (!problem) return text;
   return fail(`${subject}-unreadable`, `Cannot read ${path.basename(file)}: ${problem.cause}.`, {

@@ -37,7 +37,7 @@ export function findPrograms(disk: Disk, names: readonly string[]): ReadonlySet<
     const endings = isWindows ? ['', ...(disk.env('PATHEXT') ?? '.EXE;.CMD;.BAT;.COM').split(';')] : [''];
     const wanted = new Map(names.flatMap((name) => endings.map((ending) => [fold(name + ending), name])));
     const isProgram = (file: string): boolean => {
-      const stats = disk.stat(disk.realPath(file) ?? file);
+      const stats = disk.stat(disk.follow(file));
       return stats?.isFile() === true && (isWindows || (stats.mode & 0o111) !== 0);
     };
     const found = new Set<string>();

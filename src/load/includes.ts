@@ -76,7 +76,7 @@ export function readWithIncludes(
   function mayInclude(file: string): boolean {
     const roots = [base, ...(env('OPENCLAW_INCLUDE_ROOTS')?.split(path.delimiter) ?? [])].filter(path.isAbsolute);
     const real = disk.realPath(file);
-    const holdsReal = (root: string): boolean => real === undefined || isInside(disk.realPath(root) ?? root, real);
+    const holdsReal = (root: string): boolean => real === undefined || isInside(disk.follow(root), real);
     return roots.some((root) => isInside(path.resolve(root), file)) && roots.some(holdsReal);
   }
 

@@ -8,7 +8,7 @@ import { packageRoot, TEMPLATE_ENDING } from './sources.js';
 /** A user's config, sections and templates: each as it was given, or else as it was found. */
 export type OwnFiles = Pick<ProjectOptions, 'config' | 'sections' | 'templates'>;
 
-const CONFIG_NAME = /^promptc\.(ya?ml|json5?)$/i;
+export const CONFIG_NAME = /^promptc\.(ya?ml|json5?)$/i;
 
 const WAYS_OUT = {
   config: 'Move it out of the workspace, or name it with --config.',
@@ -25,7 +25,6 @@ export function findOwnFiles(
 ): OwnFiles {
   const roots = workspaces.flatMap((workspace) => disk.realPath(workspace) ?? []);
   const reported = new Set<string>();
-  const namesIn = (folder: string): string[] => [...(disk.list(disk.realPath(folder) ?? folder)?.keys() ?? [])];
 
   function mayPickUp(file: string, kind: keyof OwnFiles): boolean {
     const real = disk.realPath(file);
@@ -40,7 +39,7 @@ export function findOwnFiles(
   }
 
   function configIn(folder: string): string | undefined {
-    const names = namesIn(folder).filter((name) => CONFIG_NAME.test(name));
+    const names = disk.namesIn(folder).filter((name) => CONFIG_NAME.test(name));
     const [file, second] = names.map((name) => path.join(folder, name)).filter((one) => mayPickUp(one, 'config'));
     if (second === undefined) return file;
     return fail('config-ambiguous', `There is more than one config here: ${names.join(', ')}.`, {
@@ -51,7 +50,7 @@ export function findOwnFiles(
 
   function folderOf(kind: 'sections' | 'templates', neighbour: string | undefined): OwnFiles['sections'] {
     const given = options[kind];
-    if (typeof given === 'string' && !disk.stat(disk.realPath(given) ?? given)?.isDirectory()) {
+    if (typeof given === 'string' && !disk.stat(disk.follow(given))?.isDirectory()) {
       fail('template-unreadable', `The ${kind} folder does not exist.`, { file: given, hint: 'Check the path.' });
     }
     if (given !== undefined || neighbour === undefined) return given;
@@ -61,7 +60,7 @@ export function findOwnFiles(
 
   function reportStraySections(folder: string): void {
     const file = path.join(folder, 'sections');
-    const hasSections = namesIn(file).some((name) => TEMPLATE_ENDING.test(name));
+    const hasSections = disk.namesIn(file).some((name) => TEMPLATE_ENDING.test(name));
     if (!hasSections || disk.realPath(folder) === packageRoot(disk) || !mayPickUp(file, 'sections')) return;
     const hint = 'Put a promptc.yaml beside it, even an empty one, or name it with --sections.';
     diagnostics.push(warning('config-passed-over', 'sections was passed over: no config is in use.', { file, hint }));

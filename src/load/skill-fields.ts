@@ -1,4 +1,4 @@
-import { json5 } from '../base/lazy.js';
+import { parseJson5 } from '../data/json5.js';
 import { isTree, type Tree } from '../data/tree.js';
 import { parseYaml } from '../data/yaml.js';
 
@@ -125,7 +125,8 @@ function readField(field: Field, repaired: Field[], level: number): unknown {
 
 export function readJson(text: string, line?: number): unknown {
   try {
-    return json5().parse(text.replace(/[\u2028\u2029]/g, ' '));
+    const value = parseJson5(text);
+    return value === undefined ? new Unparsed(text, line) : value;
   } catch {
     return new Unparsed(text, line);
   }

@@ -1,9 +1,9 @@
 import { type Diagnostic, fail } from '../base/diagnostics.js';
 import { once } from '../base/lazy.js';
+import { sum } from '../base/lists.js';
 import { sha256 } from '../base/text.js';
 import type { CountTokens } from '../base/tokens.js';
 import { type Budget, type FittedFile, fitFiles, stableBudget } from '../budget/files.js';
-import { sum } from '../budget/search.js';
 import { fitSkills, type SkillList, skillsBudget } from '../budget/skills.js';
 import { NO_SQUEEZE, type Squeeze, squeezedFiles, squeezedSkills, squeezeTo } from '../budget/tokens.js';
 import type { Context, Host } from '../generated/types.js';

@@ -35,7 +35,7 @@ const HERMETIC_WORKSPACE = '/workspace';
 export function resolveRun(facts: Facts, settings: Settings, whereabouts: Whereabouts): Run {
   const given = facts.session ?? {};
   const defaults = factsDefaults.session;
-  const kind = given.kind ?? (facts.mode === 'minimal' ? 'subagent' : 'main');
+  const kind = kindOf(facts);
   const model = oneLine(given.model ?? '') || undefined;
   const session: SessionView = {
     kind,
@@ -53,7 +53,7 @@ export function resolveRun(facts: Facts, settings: Settings, whereabouts: Wherea
   return {
     ...whereabouts,
     settings,
-    mode: facts.mode ?? (kind === 'main' ? 'full' : 'minimal'),
+    mode: modeOf(facts),
     harness: facts.harness ?? (factsDefaults.harness as Harness),
     model,
     session,
@@ -61,6 +61,14 @@ export function resolveRun(facts: Facts, settings: Settings, whereabouts: Wherea
     overlay: { ...facts.files },
     host: facts.host && structuredClone(facts.host),
   };
+}
+
+function kindOf({ session, mode }: Facts): SessionView['kind'] {
+  return session?.kind ?? (mode === 'minimal' ? 'subagent' : 'main');
+}
+
+export function modeOf(facts: Facts): Run['mode'] {
+  return facts.mode ?? (kindOf(facts) === 'main' ? 'full' : 'minimal');
 }
 
 function defaultTools({ tools, planTool, plain }: Settings, model: string | undefined): readonly string[] {

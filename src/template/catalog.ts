@@ -11,6 +11,7 @@ import { linker, type Render } from './runtime.js';
 import { checkBreakpoints, type Harness, identify, readConditions, readMeta, type Section } from './sections.js';
 import { contextShape } from './shapes.js';
 import type { Precompiled, Source, Template } from './source.js';
+import { isSection } from './source.js';
 
 /** Renders one of the templates that the compiler calls by name. */
 export type RenderTemplate = <Name extends keyof TemplateInputs>(name: Name, input: TemplateInputs[Name]) => string;
@@ -98,10 +99,6 @@ export function buildCatalog(sources: CatalogSources, settings: Pick<Settings, '
   throwIfErrors(withoutRepeats(diagnostics));
   const render: RenderTemplate = (name, input) => renderers.get(name)?.(input) ?? '';
   return { sections: byHarness, render, templates, checked, diagnostics };
-}
-
-function isSection({ name }: Source): boolean {
-  return name.startsWith('sections/');
 }
 
 function overlay({ builtins, own, precompiled }: CatalogSources): Map<string, Template> {

@@ -4,6 +4,7 @@ import { formatBytes, LIMITS } from '../base/limits.js';
 import { normalizeText } from '../base/text.js';
 import { precompiled } from '../generated/builtins.js';
 import type { Source } from './source.js';
+import { builtinLabel } from './source.js';
 
 /** The built-ins as the build saw them, for when their folders are not at hand. */
 export const embeddedSources = once((): Source[] =>
@@ -14,10 +15,6 @@ export const embeddedSources = once((): Source[] =>
     label: builtinLabel(name),
   })),
 );
-
-export function builtinLabel(name: string): string {
-  return `promptc/${name}.hbs`;
-}
 
 /** Sections or templates given as `{ id: source }`. */
 export function inlineSources(

@@ -9,6 +9,7 @@ import { adopt, isTree, type Tree } from '../data/tree.js';
 import { readAsMeant, walk } from '../data/walk.js';
 import { sectionSchema } from '../generated/schemas.js';
 import type { Source } from './source.js';
+import { isSection } from './source.js';
 
 export interface Parsed {
   /** The front matter, not yet validated. */
@@ -22,23 +23,22 @@ export interface Parsed {
 const parsedSources = new WeakMap<Source, Parsed>();
 
 export function parse(source: Source): Parsed {
-  let parsed = parsedSources.get(source);
-  if (!parsed) {
-    const { meta, bodyStart } = source.name.startsWith('sections/')
-      ? readFrontMatter(source)
-      : { meta: {}, bodyStart: 0 };
-    refuseIfTooComplex(source);
-    const body = source.text.slice(bodyStart);
-    const linesBefore = lineAt(source.text, bodyStart) - 1;
-    const placeOf: Parsed['placeOf'] = ({ line, column }) => placeAt(source, line + linesBefore, column + 1);
-    try {
-      parsed = { meta, body, ast: handlebarsCompiler().parse(body), placeOf };
-    } catch (thrown) {
-      refuseSyntax(thrown, source, bodyStart, placeOf);
-    }
-    parsedSources.set(source, parsed);
-  }
+  const parsed = parsedSources.get(source) ?? parseAnew(source);
+  parsedSources.set(source, parsed);
   return parsed;
+}
+
+function parseAnew(source: Source): Parsed {
+  const { meta, bodyStart } = isSection(source) ? readFrontMatter(source) : { meta: {}, bodyStart: 0 };
+  refuseIfTooComplex(source);
+  const body = source.text.slice(bodyStart);
+  const linesBefore = lineAt(source.text, bodyStart) - 1;
+  const placeOf: Parsed['placeOf'] = ({ line, column }) => placeAt(source, line + linesBefore, column + 1);
+  try {
+    return { meta, body, ast: handlebarsCompiler().parse(body), placeOf };
+  } catch (thrown) {
+    return refuseSyntax(thrown, source, bodyStart, placeOf);
+  }
 }
 
 /** A comment counts as a tag, but its text is free. */
@@ -47,8 +47,9 @@ function refuseIfTooComplex(source: Source): void {
   let count = 0;
   let chars = 0;
   for (const { index, 1: tag = '' } of source.text.matchAll(/\{\{((?!~?!)[^{}]*\}\})?/g)) {
+    count++;
     chars += tag.length;
-    if (++count <= templateTags && tag.length <= tagChars && chars <= allTagChars) continue;
+    if (count <= templateTags && tag.length <= tagChars && chars <= allTagChars) continue;
     const limit = `${templateTags} tags, ${tagChars} characters in one tag or ${allTagChars} in all`;
     fail('template-too-complex', `The template passes the limit of ${limit}.`, {
       ...placeAtOffset(source, index),

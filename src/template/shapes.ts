@@ -1,3 +1,4 @@
+import { groupBy } from '../base/lists.js';
 import { suggest } from '../base/nearest.js';
 import { ANY, childOf, keysOf, type Schema, typesOf } from '../data/schema.js';
 import { isTree, type Tree } from '../data/tree.js';
@@ -40,17 +41,17 @@ export function either(shapes: readonly Schema[]): Schema {
   const distinct = [...new Set(shapes)];
   if (distinct.length <= 1) return distinct[0] ?? ANY;
   if (distinct.some(({ type }) => type === undefined)) return ANY;
-  const byKey = new Map<string, Schema[]>();
-  for (const [key, child] of distinct.flatMap(({ properties = {} }) => Object.entries(properties))) {
-    if (!byKey.has(key)) byKey.set(key, []);
-    byKey.get(key)?.push(child);
-  }
+  const entries = distinct.flatMap(({ properties = {} }) => Object.entries(properties));
+  const properties = [...groupBy(entries, ([key]) => key)].map(([key, group]) => [
+    key,
+    either(group.map(([, child]) => child)),
+  ]);
   const types = [...new Set(distinct.flatMap(typesOf))];
   const items = distinct.flatMap(({ items }) => items ?? []);
   const others = distinct.flatMap(otherKeysOf);
   return {
     type: types.length === 1 ? types[0] : types,
-    properties: Object.fromEntries([...byKey].map(([key, children]) => [key, either(children)])),
+    properties: Object.fromEntries(properties),
     items: items.length > 0 ? either(items) : undefined,
     additionalProperties: others.length > 0 && either(others),
     'x-dynamic': distinct.some((shape) => shape['x-dynamic']),

@@ -20,7 +20,7 @@ export interface Precompiled {
   readonly meta: Partial<SectionMeta>;
   /** The names of the partials that it uses, at any depth. */
   readonly partials: readonly string[];
-  /** The settings and facts that its conditions depend on. */
+  /** The settings and facts that decide what it prints. */
   readonly settings: readonly string[];
   readonly spec: () => Spec;
 }
@@ -40,3 +40,22 @@ export interface Template {
 export const WHOLE_LINE = '\0wholeLine';
 /** The loop datum that `../` reads: the contexts around the current one, nearest first. */
 export const OUTER_CONTEXTS = 'outer';
+
+const BUILTIN_PREFIX = 'promptc/';
+
+export function builtinLabel(name: string): string {
+  return `${BUILTIN_PREFIX}${name}.hbs`;
+}
+
+export function isBuiltinLabel(label: string): boolean {
+  return label.startsWith(BUILTIN_PREFIX);
+}
+
+/** The built-in that a template is, or replaces. */
+export function builtinOf({ source, original }: Template): Source | undefined {
+  return original?.source ?? (isBuiltinLabel(source.label) ? source : undefined);
+}
+
+export function isSection({ name }: Source): boolean {
+  return name.startsWith('sections/');
+}

@@ -1,6 +1,5 @@
-import path from 'node:path';
 import { type Diagnostic, withoutRepeats } from '../../base/diagnostics.js';
-import type { Compiled } from '../../compiler.js';
+import { warningsOf } from '../scenarios.js';
 import {
   channelInToolDescription,
   configInsideWorkspace,
@@ -34,12 +33,4 @@ const RULES: readonly Rule[] = [
 /** Every finding, once, however many trials have it. */
 export function lint(subject: Subject): Diagnostic[] {
   return withoutRepeats(RULES.flatMap((rule) => rule(subject)));
-}
-
-/** A prompt's warnings with the paths of this machine, which a hermetic prompt does not give. */
-export function warningsOf({ prompt, session }: Compiled): Diagnostic[] {
-  const { anchor } = session.draft.run;
-  return prompt.diagnostics.map((one) =>
-    anchor === undefined || one.file === undefined ? one : { ...one, file: path.resolve(anchor, one.file) },
-  );
 }

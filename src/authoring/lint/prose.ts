@@ -2,6 +2,7 @@ import type { Place } from '../../base/diagnostics.js';
 import { lineAt, lineStart } from '../../base/text.js';
 import type { Catalog } from '../../template/catalog.js';
 import { parse } from '../../template/parse.js';
+import { nameOf, pathOf } from '../../template/paths.js';
 import type { Section } from '../../template/sections.js';
 import type { Template } from '../../template/source.js';
 
@@ -47,16 +48,18 @@ export function proseOf(section: Section, { templates }: Catalog): Prose[] {
 /** The paths that must be true when `condition` has this outcome. */
 function impliedBy(condition: hbs.AST.Expression | undefined, outcome: boolean): string[] {
   if (condition?.type === 'PathExpression') {
-    return outcome ? [(condition as hbs.AST.PathExpression).parts.join('.').replace(/^root\./, '')] : [];
+    return outcome
+      ? [
+          pathOf(condition)
+            .keys.join('.')
+            .replace(/^root\./, ''),
+        ]
+      : [];
   }
   if (condition?.type !== 'SubExpression') return [];
   const { path, params } = condition as hbs.AST.SubExpression;
   if (nameOf(path) === 'not') return impliedBy(params[0], !outcome);
   return nameOf(path) === (outcome ? 'and' : 'or') ? params.flatMap((param) => impliedBy(param, outcome)) : [];
-}
-
-function nameOf(node: hbs.AST.Node): string {
-  return String((node as hbs.AST.PathExpression).original);
 }
 
 function advance(start: hbs.AST.Position, text: string, offset: number): hbs.AST.Position {

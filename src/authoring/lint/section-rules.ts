@@ -5,6 +5,7 @@ import { configDefaults } from '../../generated/defaults.js';
 import { isTruthy } from '../../template/helpers.js';
 import { parse } from '../../template/parse.js';
 import type { Section } from '../../template/sections.js';
+import { builtinOf } from '../../template/source.js';
 import { partsOf } from '../parts.js';
 import type { Trial } from '../scenarios.js';
 import { proseOf } from './prose.js';
@@ -141,15 +142,13 @@ function whyNever(
 
 export const nearlyAnOverride: Rule = ({ project }) => {
   const templates = [...project.catalog.templates.values()];
-  const isBuiltIn = ({ source, original }: (typeof templates)[number]): boolean =>
-    original !== undefined || source.label.startsWith('promptc/');
-  const builtIn = templates.filter(isBuiltIn).map(({ source }) => source.name);
+  const builtIn = templates.filter(builtinOf).map(({ source }) => source.name);
   return templates.flatMap((template): Diagnostic | [] => {
     const { name, file } = template.source;
     const folder = name.slice(0, name.lastIndexOf('/') + 1);
     const id = name.slice(folder.length);
     const siblings = builtIn.filter((other) => other.startsWith(folder)).map((other) => other.slice(folder.length));
-    const meant = isBuiltIn(template) ? undefined : nearest(id, siblings, id.length < 6 ? 1 : 2);
+    const meant = builtinOf(template) ? undefined : nearest(id, siblings, id.length < 6 ? 1 : 2);
     if (meant === undefined) return [];
     return warning('override-misnamed', `"${id}" is added beside the built-in "${meant}", and does not replace it.`, {
       file,

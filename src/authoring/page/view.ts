@@ -1,5 +1,6 @@
 import { type Diagnostic, formatPlace } from '../../base/diagnostics.js';
 import type { CountTokens } from '../../base/tokens.js';
+import { isBuiltinLabel } from '../../template/source.js';
 import { type Changes, comparePrompts } from '../changes.js';
 import { type Explanation, explain } from '../explanation.js';
 import { isNear, type LimitUse } from '../limit-use.js';
@@ -56,7 +57,7 @@ function promptView(result: Result, tools: ViewTools): PromptView {
     ...part,
     tokens: tools.countTokens(part.text),
     source: sources.get(part.id),
-    isBuiltIn: sources.get(part.id)?.startsWith('promptc/') ?? false,
+    isBuiltIn: isBuiltinLabel(sources.get(part.id) ?? ''),
     isBreakpoint: part.cache === 'stable' && prompt.breakpoints.includes(part.offset),
   });
   return {

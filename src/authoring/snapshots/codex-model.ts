@@ -2,7 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fail } from '../../base/diagnostics.js';
 import { suggest } from '../../base/nearest.js';
-import { normalizeText } from '../../base/text.js';
+import { formatJson, normalizeText } from '../../base/text.js';
 import { valueAt } from '../../data/tree.js';
 import type { Disk } from '../../load/disk.js';
 import { readWhole } from '../read.js';
@@ -91,6 +91,6 @@ export function pinnedFiles(
   const source = { model: slug, personality, source: { catalogPath: label, catalogKind, field } };
   return {
     [`${FOLDER}/${slug}.${personality}.instructions.md`]: `${normalizeText(prompt).trimEnd()}\n`,
-    [`${FOLDER}/${slug}.${personality}.source.json`]: `${JSON.stringify(source, null, 2)}\n`,
+    [`${FOLDER}/${slug}.${personality}.source.json`]: formatJson(source),
   };
 }

@@ -1,6 +1,7 @@
-import { joinBlocks } from '../../base/text.js';
+import { formatJson, joinBlocks } from '../../base/text.js';
+import { CHARS_PER_TOKEN } from '../../base/tokens.js';
 import type { Compiled } from '../../compiler.js';
-import { toAnthropic } from '../../emit/providers.js';
+import { blocksOf } from '../../emit/blocks.js';
 import type { Facts } from '../../generated/types.js';
 import type { Prompt } from '../../prompt.js';
 
@@ -21,8 +22,6 @@ export interface SnapshotInput {
 
 /** Every snapshot has this near its top, so that `gen` removes no other file. */
 export const SIGNATURE = 'Written by `promptc snapshot gen`.';
-
-const CHARS_PER_TOKEN = 4;
 
 /** The files of one snapshot, by name. */
 export function snapshotFiles(input: SnapshotInput): Record<string, string> {
@@ -67,12 +66,12 @@ export function snapshotFiles(input: SnapshotInput): Record<string, string> {
   const tools = { writtenBy: SIGNATURE, tools: facts.session?.tools ?? run.session.tools.map((tool) => tool.name) };
   return {
     [`${name}.md`]: `${document}\n`,
-    ...(isCodex && { [`${name}.tools.json`]: `${JSON.stringify(tools, null, 2)}\n` }),
+    ...(isCodex && { [`${name}.tools.json`]: formatJson(tools) }),
   };
 }
 
 function defaultLayers(prompt: Prompt): Layer[] {
-  const blocks = toAnthropic({ ...prompt, dynamic: '' }).system;
+  const blocks = blocksOf({ ...prompt, dynamic: '' }, true);
   return [
     ...blocks.map(({ text }, index) => ({ title: `Stable${blocks.length > 1 ? `, block ${index + 1}` : ''}`, text })),
     { title: 'Dynamic', text: prompt.dynamic },

@@ -2,9 +2,8 @@ import path from 'node:path';
 import { type Diagnostic, fail, throwIfErrors, withoutRepeats } from '../../base/diagnostics.js';
 import type { Pipeline } from '../../compiler.js';
 import { Disk } from '../../load/disk.js';
-import { warningsOf } from '../lint/lint.js';
 import { fileNames, readWhole } from '../read.js';
-import { compileScenarios, projectFolder } from '../scenarios.js';
+import { compileScenarios, projectFolder, warningsOf } from '../scenarios.js';
 import { pinnedPrompt } from './codex-model.js';
 import { SIGNATURE, snapshotFiles } from './document.js';
 

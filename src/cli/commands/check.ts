@@ -7,6 +7,7 @@ import { Pipeline } from '../../compiler.js';
 import { merge } from '../../data/tree.js';
 import type { Facts } from '../../generated/types.js';
 import type { Project } from '../../load/project.js';
+import { modeOf } from '../../resolve/run.js';
 import type { Run } from '../command.js';
 import { FACT_FLAGS, type SHARED_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
@@ -45,12 +46,12 @@ export const run: Run<typeof SHARED_FLAGS> = async (flags) => {
 function everyMode(given: Facts, { agents }: Project): [string, Facts][] {
   const ids = given.agent === undefined ? agents.map(({ id }) => id) : [given.agent];
   const modes = given.mode === undefined ? FACT_FLAGS.mode.choices : [given.mode];
-  const ownMode = given.mode ?? ((given.session?.kind ?? 'main') === 'main' ? 'full' : 'minimal');
+
   return ids.flatMap((agent) =>
     modes.map((mode): [string, Facts] => {
       const facts = merge(given, { agent, mode }) as Facts;
       // An expectation is about the prompt that the facts describe, not about its other modes.
-      if (mode !== ownMode) delete facts.expect;
+      if (mode !== modeOf(given)) delete facts.expect;
       return [`mode ${mode}${ids.length > 1 ? ` of ${agent}` : ''}`, facts];
     }),
   );

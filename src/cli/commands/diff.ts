@@ -2,6 +2,7 @@ import path from 'node:path';
 import { breakBeforePrompt, type Comparable, comparePrompts } from '../../authoring/changes.js';
 import { readSavedPrompt } from '../../authoring/saved-prompt.js';
 import { type Diagnostic, withoutRepeats } from '../../base/diagnostics.js';
+import { formatJson } from '../../base/text.js';
 import { loadTokenCounter } from '../../base/tokens.js';
 import { Pipeline } from '../../compiler.js';
 import type { Facts } from '../../generated/types.js';
@@ -24,7 +25,7 @@ export const run: Run<typeof DIFF_FLAGS> = async (flags, [first = '', second = '
   const [before, after] = [await read(first), await read(second)];
   const cause = before.facts && after.facts && breakBeforePrompt(before.facts, after.facts);
   const changes = comparePrompts(before.prompt, after.prompt, await loadTokenCounter(), cause);
-  if (flags.json) writeResult(`${JSON.stringify(changes, null, 2)}\n`);
+  if (flags.json) writeResult(formatJson(changes));
   else writeStyled(formatChanges(changes, painter(process.stdout)));
   return conclude(withoutRepeats(diagnostics), flags.strict);
 };

@@ -1,4 +1,5 @@
 import { explain } from '../../authoring/explanation.js';
+import { formatJson } from '../../base/text.js';
 import { loadTokenCounter } from '../../base/tokens.js';
 import { Pipeline } from '../../compiler.js';
 import type { Run } from '../command.js';
@@ -16,7 +17,7 @@ export const run: Run<typeof EXPLAIN_FLAGS> = async (flags) => {
     'dim',
     'Next: "promptc eject ID" copies a section out to edit, and "promptc check" lints the project.',
   );
-  if (flags.json) writeResult(`${JSON.stringify(explanation, null, 2)}\n`);
+  if (flags.json) writeResult(formatJson(explanation));
   else writeStyled(`${formatExplanation(explanation, flags.detail ?? false, paint)}${next}\n`);
   return conclude(compiled.prompt.diagnostics, flags.strict);
 };

@@ -4,13 +4,14 @@ import { starterFiles } from '../../authoring/starter.js';
 import { writeNewFiles } from '../../authoring/write.js';
 import { fail } from '../../base/diagnostics.js';
 import { Disk } from '../../load/disk.js';
+import { CONFIG_NAME } from '../../load/own-files.js';
 import type { Run } from '../command.js';
 import type { INIT_FLAGS } from '../commands.js';
 import { displayPath, writeResult } from '../terminal.js';
 
 export const run: Run<typeof INIT_FLAGS> = async ({ plain }, [given = '.']) => {
   const dir = path.resolve(given);
-  const config = fileNames(new Disk(), dir).find((name) => /^promptc\.(ya?ml|json5?)$/i.test(name));
+  const config = fileNames(new Disk(), dir).find((name) => CONFIG_NAME.test(name));
   if (config !== undefined) {
     const hint = 'Run "promptc watch --serve" to work on it, or "promptc init DIR" to start another.';
     fail('file-exists', 'A project is already here, so nothing was written.', { file: path.join(dir, config), hint });

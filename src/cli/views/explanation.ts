@@ -1,6 +1,8 @@
 import type { Explanation } from '../../authoring/explanation.js';
 import { isNear } from '../../authoring/limit-use.js';
+import { groupBy } from '../../base/lists.js';
 import { joinBlocks, plural } from '../../base/text.js';
+import { isBuiltinLabel } from '../../template/source.js';
 import { bar, type Cell, formatNumber, percent, table } from '../table.js';
 import type { Paint, Style } from '../terminal.js';
 
@@ -61,7 +63,7 @@ function sections(report: Explanation, paint: Paint): string {
   const included = report.sections.filter((section) => section.status === 'included');
   const most = Math.max(...included.map(({ tokens }) => tokens));
   const rows = included.map(({ id, cache, rawChars, rawTokens, chars, tokens, source }): Cell[] => {
-    const own = source.startsWith('promptc/') ? '' : source;
+    const own = isBuiltinLabel(source) ? '' : source;
     return [id, cache, rawChars, rawTokens, chars, tokens, bar(tokens / most, COLOURS[cache]), own];
   });
   return rows.length > 0 ? table(rows, paint, ['', 'half', 'raw chars', 'raw tokens', 'chars', 'tokens', '', '']) : '';
@@ -147,14 +149,4 @@ function losses(report: Explanation, detail: boolean, paint: Paint): string {
     },
   );
   return lines.join('\n');
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
