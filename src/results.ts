@@ -1,7 +1,12 @@
 import { LRUCache } from 'lru-cache';
+import { CACHE_BYTES } from './base/limits.js';
+import { sum } from './base/lists.js';
+import type { Session } from './render/prompt.js';
+import type { SkillChoice } from './resolve/skills.js';
 
-const CACHE_BYTES = 64 * 1024 * 1024;
 const BYTES_PER_INPUT = 200;
+const BYTES_PER_SKILL = 1500;
+const BYTES_PER_SESSION = 60_000;
 /** Stands for an input that is absent, since a weak map needs an object. */
 const ABSENT = {};
 
@@ -35,4 +40,13 @@ export class Results<T> {
     this.#kept.set(key, kept, { size: 2 * key.length + BYTES_PER_INPUT * from.length + this.#weigh(value) });
     return value;
   }
+}
+
+export function weighSkills({ eligible, others }: SkillChoice): number {
+  return (eligible.length + others.length) * BYTES_PER_SKILL;
+}
+
+export function weighSession({ draft, stable }: Session): number {
+  const chars = stable.text.length + sum(draft.files.map(({ text }) => text?.length ?? 0));
+  return BYTES_PER_SESSION + 2 * chars + weighSkills(draft.skills);
 }

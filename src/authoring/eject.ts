@@ -2,8 +2,7 @@ import path from 'node:path';
 import { fail } from '../base/diagnostics.js';
 import { suggest } from '../base/nearest.js';
 import type { Catalog } from '../template/catalog.js';
-import type { Source } from '../template/source.js';
-import { builtinOf } from '../template/source.js';
+import { builtinOf, type Source } from '../template/source.js';
 
 export interface Folders {
   readonly sections: string;

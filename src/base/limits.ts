@@ -25,6 +25,9 @@ export const LIMITS = {
   templateNesting: 100,
 } as const;
 
+/** Roughly the most that one cache keeps alive. */
+export const CACHE_BYTES = 64 * MiB;
+
 export function formatBytes(bytes: number): string {
   return bytes > 0 && bytes % MiB === 0 ? `${bytes / MiB} MiB` : `${bytes} bytes`;
 }

@@ -4,11 +4,10 @@ import { oneLine, sha256 } from '../base/text.js';
 import { roleOf } from '../load/file-table.js';
 import type { WorkspaceFile } from '../load/workspace.js';
 import type { FileReport } from '../prompt.js';
-import { hostPath, type SessionFile } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
+import { hostPath, type SessionFile } from '../resolve/session-file.js';
 import type { RenderTemplate } from '../template/catalog.js';
-import type { Gap } from './cut.js';
-import { cut } from './cut.js';
+import { cut, type Gap } from './cut.js';
 import { evenCap } from './search.js';
 
 /** A file as it goes into the prompt. */

@@ -3,8 +3,9 @@ import { byCodePoint, oneLine } from '../base/text.js';
 import type { TurnView } from '../generated/types.js';
 import { dayOfNote, type WorkspaceFile } from '../load/workspace.js';
 import type { FileReport } from '../prompt.js';
-import { hostPath, isMissing, type SessionFile } from '../resolve/files.js';
+import { DISABLED } from '../resolve/files.js';
 import type { Run } from '../resolve/run.js';
+import { hostPath, isMissing, type SessionFile } from '../resolve/session-file.js';
 import { startsUp, startupDays } from '../resolve/turn.js';
 import type { RenderTemplate } from '../template/catalog.js';
 import { type Budget, type FittedFile, fitFile, leftOutReport } from './files.js';
@@ -62,10 +63,11 @@ export function startupMemory(
     for (const note of notesOf(day, unnamed)) {
       const skipped = skip(note, sent, run);
       const isExtra = !skipped && !note.path.toLowerCase().endsWith(`/${day}.md`);
-      const isOneTooMany = isExtra && ++extras > MOST_EXTRA_NOTES_A_DAY;
-      const outcome = isOneTooMany
-        ? crowdOut(note, `A day gives ${MOST_EXTRA_NOTES_A_DAY} notes beside its own. Merge some.`, run)
-        : (skipped ?? fit(note, room, run, render));
+      if (isExtra) extras++;
+      const outcome =
+        isExtra && extras > MOST_EXTRA_NOTES_A_DAY
+          ? crowdOut(note, `A day gives ${MOST_EXTRA_NOTES_A_DAY} notes beside its own. Merge some.`, run)
+          : (skipped ?? fit(note, room, run, render));
       room -= outcome.block?.length ?? 0;
       placed.push(outcome);
     }
@@ -95,7 +97,7 @@ function skip(note: WorkspaceFile, sent: readonly SessionFile[], run: Run): Plac
   }
   const twin = sent.find(({ id }) => id !== undefined && id === note.id);
   if (twin) return omit(`It is the same file as ${twin.path}, which the prompt has.`);
-  if (!note.rule.enabled) return omit('Its entry in prompt.files has enabled: false.');
+  if (!note.rule.enabled) return omit(DISABLED);
   if (note.text === '') return omit('It is empty.');
   if (!isMissing(note)) return undefined;
   return lose(note, 'It is older than the days that prepare() reads. Use compile() for this turn.', run);

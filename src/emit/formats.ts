@@ -1,7 +1,6 @@
 import { formatJson } from '../base/text.js';
 import type { Prompt } from '../prompt.js';
-import type { OpenAIOptions } from './openai.js';
-import { toOpenAI, toOpenAIChat } from './openai.js';
+import { type OpenAIOptions, toOpenAI, toOpenAIChat } from './openai.js';
 import { type CacheOptions, toAiSdk, toAnthropic, toBedrock, toGemini, toOpenClaw } from './providers.js';
 
 export interface FormatOptions {

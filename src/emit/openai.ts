@@ -1,7 +1,5 @@
-import type { OptionRules } from '../data/options.js';
-import { checkOptions } from '../data/options.js';
-import type { Halves } from './blocks.js';
-import { blocksOf } from './blocks.js';
+import { checkOptions, type OptionRules } from '../data/options.js';
+import { blocksOf, type Halves } from './blocks.js';
 
 /** OpenAI caches prefixes by itself. Models before GPT-5.6 reject `breakpoints`, `mode` and `ttl`, so all are opt-in. */
 export interface OpenAIOptions {

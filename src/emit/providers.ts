@@ -1,6 +1,5 @@
 import { checkOptions } from '../data/options.js';
-import type { Block, Halves } from './blocks.js';
-import { blocksOf, expectHalves } from './blocks.js';
+import { type Block, blocksOf, expectHalves, type Halves } from './blocks.js';
 
 // Each function returns the request fields for the system prompt, to spread into that SDK's call.
 // Tools and `turnContext` are the caller's to place.

@@ -1,10 +1,9 @@
 import fs, { type Stats } from 'node:fs';
 import { LRUCache } from 'lru-cache';
-import { formatBytes } from '../base/limits.js';
+import { CACHE_BYTES, formatBytes } from '../base/limits.js';
 import { byCodePoint } from '../base/text.js';
 import { decodeText, NOT_TEXT } from './decode.js';
-
-export type EntryKind = 'file' | 'folder' | 'link' | 'other';
+import { type EntryKind, identityOf, isSettled, kindOf } from './stats.js';
 
 /** Why a file cannot be read, and the way out. */
 export interface Unreadable {
@@ -29,7 +28,6 @@ interface Memo {
   fresh: boolean;
 }
 
-const CACHE_BYTES = 64 * 1024 * 1024;
 const BYTES_PER_CHECK = 600;
 // A pipe swapped in after the check must not block, and a link swapped in must not be followed.
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW;
@@ -205,24 +203,4 @@ export class Disk {
     const text = decodeText(bytes);
     return text === undefined ? { id, problem: NOT_TEXT } : { id, text };
   }
-}
-
-/** A file changed within the file system clock's last tick could change again and keep its times. */
-function isSettled({ ctimeMs, mtimeMs }: Stats): boolean {
-  const tickMs = ctimeMs % 10 === 0 ? 2000 : 20;
-  const isRecent = (time: number): boolean => Math.abs(Date.now() - time) <= tickMs;
-  return !isRecent(ctimeMs) && !isRecent(mtimeMs);
-}
-
-/** The same for every name of one file. Where there are no inode numbers, the real path serves. */
-function identityOf({ dev, ino }: Stats, realPath: string): string {
-  // Those of NTFS can be too large for a number.
-  const exact = Number.isSafeInteger(ino) ? ino : fs.lstatSync(realPath, { bigint: true, throwIfNoEntry: false })?.ino;
-  return exact ? `${dev}:${exact}` : realPath;
-}
-
-function kindOf(entry: fs.Dirent): EntryKind {
-  if (entry.isFile()) return 'file';
-  if (entry.isDirectory()) return 'folder';
-  return entry.isSymbolicLink() ? 'link' : 'other';
 }

@@ -3,7 +3,8 @@ import { globMatcher } from '../base/globs.js';
 import { picomatch } from '../base/lazy.js';
 import { LIMITS } from '../base/limits.js';
 import { entryPath, isInside, relativePath } from '../base/paths.js';
-import type { Disk, EntryKind, FileText, Unreadable } from './disk.js';
+import type { Disk, FileText, Unreadable } from './disk.js';
+import type { EntryKind } from './stats.js';
 
 export interface Located {
   /** The path from the workspace, in the letter case that it has on disk. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { fail } from '../base/diagnostics.js';
+import { fail, type Place } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
 import { isInside } from '../base/paths.js';
 import { type Document, parseDocument } from '../data/document.js';
@@ -35,42 +35,40 @@ export function readWithIncludes(
     for (const key of Object.keys(tree)) tree[key] = expand(tree[key], folder, chain);
     if (!Object.hasOwn(tree, '$include')) return tree;
 
-    const refuse = (message: string, hint: string): never =>
-      fail('config-include-invalid', message, { ...placeOf(tree, ['$include']), hint });
     const layers = [tree.$include].flat().map((name) => {
-      if (typeof name !== 'string') {
-        return refuse('$include must be a path or a list of paths.', 'Put the path in quotes.');
-      }
-      const file = path.resolve(folder, name);
-      if (chain.includes(file)) {
-        const cycle = [...chain.slice(chain.indexOf(file)), file].map((link) => path.basename(link)).join(' -> ');
-        refuse(`Files include one another: ${cycle}.`, 'Remove one of the includes.');
-      }
-      if (chain.length > LIMITS.includeDepth || --filesLeft < 0) {
-        refuse(
-          `Includes pass the limit of ${LIMITS.includeDepth} levels or ${LIMITS.includedFiles} files.`,
-          'Merge some files.',
-        );
-      }
-      if (!mayInclude(file)) {
-        refuse(
-          `${path.basename(file)} lies outside the config's folder.`,
-          'Move it there, or add its folder to OPENCLAW_INCLUDE_ROOTS.',
-        );
-      }
-      return read(
-        file,
-        readSourceFile(disk, file, 'config', () => placeOf(tree, ['$include'])),
-        chain,
-      );
+      const file = checkInclude(name, tree, folder, chain);
+      const text = readSourceFile(disk, file, 'config', () => placeOfInclude(tree));
+      return read(file, text, chain);
     });
     const included = mergeAll(layers, 'join');
     const hasSiblings = Object.keys(tree).length > 1;
     if (hasSiblings && included !== undefined && !isTree(included)) {
-      refuse('Keys stand beside an $include that is not a group of keys.', 'Move them into the included file.');
+      refuse(tree, 'Keys stand beside an $include that is not a group of keys.', 'Move them into the included file.');
     }
     delete tree.$include;
     return hasSiblings ? mergeAll([included, tree], 'join') : (included ?? {});
+  }
+
+  /** The file that `name`, an `$include` of `tree`, may bring in. */
+  function checkInclude(name: unknown, tree: Tree, folder: string, chain: readonly string[]): string {
+    if (typeof name !== 'string') {
+      refuse(tree, '$include must be a path or a list of paths.', 'Put the path in quotes.');
+    }
+    const file = path.resolve(folder, name);
+    if (chain.includes(file)) {
+      const cycle = [...chain.slice(chain.indexOf(file)), file].map((link) => path.basename(link)).join(' -> ');
+      refuse(tree, `Files include one another: ${cycle}.`, 'Remove one of the includes.');
+    }
+    filesLeft--;
+    if (chain.length > LIMITS.includeDepth || filesLeft < 0) {
+      const message = `Includes pass the limit of ${LIMITS.includeDepth} levels or ${LIMITS.includedFiles} files.`;
+      refuse(tree, message, 'Merge some files.');
+    }
+    if (!mayInclude(file)) {
+      const hint = 'Move it there, or add its folder to OPENCLAW_INCLUDE_ROOTS.';
+      refuse(tree, `${path.basename(file)} lies outside the config's folder.`, hint);
+    }
+    return file;
   }
 
   function mayInclude(file: string): boolean {
@@ -82,4 +80,12 @@ export function readWithIncludes(
 
   if (typeof config !== 'string') return expand(adopt(config, undefined, allowance), base, []);
   return read(config, readSourceFile(disk, config, 'config'), []);
+}
+
+function placeOfInclude(tree: Tree): Place {
+  return placeOf(tree, ['$include']);
+}
+
+function refuse(tree: Tree, message: string, hint: string): never {
+  return fail('config-include-invalid', message, { ...placeOfInclude(tree), hint });
 }

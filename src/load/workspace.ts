@@ -66,7 +66,6 @@ export function loadWorkspace(disk: Disk, dir: string, project: Reading): Worksp
   return inWorkspace(disk, dir, project, 'files', (folder, real) => {
     const diagnostics: Diagnostic[] = [];
     const files = new Map<string, WorkspaceFile>();
-    const add = (file: WorkspaceFile): unknown => files.has(file.path) || files.set(file.path, file);
     const privateIds = new Set<string | undefined>();
     const read = (located: Located): WorkspaceFile => {
       const rule = project.table.ruleFor(located.path);
@@ -74,23 +73,21 @@ export function loadWorkspace(disk: Disk, dir: string, project: Reading): Worksp
       return { path: located.path, rule, ...(rule.enabled ? folder.read(located) : { text: '' }) };
     };
 
-    for (const pattern of project.table.patterns) {
+    const filesOf = (pattern: string): WorkspaceFile[] => {
       const located = folder.locate(pattern);
       const isFolder = located?.real !== undefined && !roleOf(pattern) && disk.stat(located.real)?.isDirectory();
       if (located && !isFolder) {
-        const file = read(located);
-        add(file);
-        for (const twin of located.twins) {
-          const other = folder.locate(path.posix.join(located.path, '..', twin));
-          if (other) add({ ...read(other), twinOf: located.path });
-        }
-      } else if (!located && !isGlob(pattern)) {
-        add({ path: pattern, rule: project.table.ruleFor(pattern) });
-      } else {
-        const matches = folder.glob(isFolder ? path.posix.join(pattern, '**/*.md') : pattern);
-        if (!matches) diagnostics.push(tooManyFolders(pattern, dir));
-        for (const match of matches ?? []) add(read(match));
+        const twins = located.twins.flatMap((twin) => folder.locate(path.posix.join(located.path, '..', twin)) ?? []);
+        return [read(located), ...twins.map((twin) => ({ ...read(twin), twinOf: located.path }))];
       }
+      if (!located && !isGlob(pattern)) return [{ path: pattern, rule: project.table.ruleFor(pattern) }];
+      const matches = folder.glob(isFolder ? path.posix.join(pattern, '**/*.md') : pattern);
+      if (!matches) diagnostics.push(tooManyFolders(pattern, dir));
+      return matches?.map(read) ?? [];
+    };
+
+    for (const file of project.table.patterns.flatMap(filesOf)) {
+      if (!files.has(file.path)) files.set(file.path, file);
     }
 
     for (const [file, { cause, hint }] of folder.unsearched) {

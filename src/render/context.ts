@@ -2,8 +2,8 @@ import { oneLine } from '../base/text.js';
 import type { FittedFile } from '../budget/files.js';
 import type { SkillList } from '../budget/skills.js';
 import type { Context, FileView, Host, HostView, ProviderView } from '../generated/types.js';
-import type { Group } from '../resolve/files.js';
 import { type Run, shownWorkspace } from '../resolve/run.js';
+import type { Group } from '../resolve/session-file.js';
 
 /** Notes each file and skills list whose text a template reads. What none reads is not in the prompt. */
 export class Reads {

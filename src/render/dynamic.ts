@@ -1,24 +1,15 @@
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { joinBlocks } from '../base/text.js';
-import { dynamicBudget, type FittedFile, fitFiles, truncationSignature } from '../budget/files.js';
+import type { FittedFile } from '../budget/files.js';
 import type { SkillList } from '../budget/skills.js';
-import { NO_SQUEEZE, type Squeeze, squeezedFiles, squeezeTo } from '../budget/tokens.js';
+import { NO_SQUEEZE, type Squeeze, squeezeTo } from '../budget/tokens.js';
 import type { Context, TurnView } from '../generated/types.js';
 import type { PromptBuildResult } from '../plugin.js';
-import { type SessionFile, whyNotThisTurn } from '../resolve/files.js';
-import { fileViews, hostView } from './context.js';
+import { hostView } from './context.js';
+import type { Draft } from './draft.js';
 import { droppable, type Half, planHalf } from './sections.js';
-import { type Draft, isSent, type StableHalf } from './stable.js';
-
-/** The files of one turn. */
-interface TurnFiles {
-  readonly dynamic: readonly FittedFile[];
-  /** With the stable ones. */
-  readonly all: readonly FittedFile[];
-  readonly views: Context['files'];
-  readonly truncated: string[];
-  readonly signature: string | null;
-}
+import type { StableHalf } from './stable.js';
+import { planTurnFiles } from './turn-files.js';
 
 export interface DynamicHalf extends Half {
   readonly files: readonly FittedFile[];
@@ -37,53 +28,22 @@ export type RenderDynamic = (
 
 /** Does once what every turn of a session has in common, and returns the renderer of its dynamic half. */
 export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
-  const { run, catalog, countTokens } = draft;
-  const { maxTokens, bootstrapPromptTruncationWarning: notice } = run.settings;
+  const { run, catalog } = draft;
+  const notice = run.settings.bootstrapPromptTruncationWarning;
   const sections = catalog.sections[run.harness].filter(({ meta }) => meta.cache === 'dynamic');
   const renderHalf = planHalf(sections, run);
   const host = hostView(draft.host);
-  const candidates = draft.files.filter((file) => isSent(file) && file.group === 'dynamic');
+  const filesFor = planTurnFiles(draft, stable);
   const pointerTo = (role: string): string | undefined =>
     draft.files.find((file) => file.isPointedTo && file.role === role)?.path;
   const pointers = { MEMORY: pointerTo('MEMORY') };
   const heartbeatPointers = { ...pointers, HEARTBEAT: pointerTo('HEARTBEAT') };
 
-  const withFiles = (dynamic: readonly FittedFile[]): TurnFiles => {
-    const all = [...stable.files, ...dynamic];
-    const [views, persona, input] = (['dynamic', 'persona', 'input'] as const).map((group) =>
-      fileViews(all, group, run, stable.reads),
-    );
-    const truncated = all.filter(({ report }) => report.status === 'truncated').map(({ file }) => file.path);
-    return {
-      dynamic,
-      all,
-      views: { ...stable.context.files, dynamic: views, persona, input },
-      truncated,
-      signature: truncationSignature(all, run),
-    };
-  };
-
-  // The config allows few distinct sets of dynamic files, so each is cut once.
-  const bySet = new Map<string, TurnFiles>();
-  const filesFor = (sent: readonly SessionFile[]): TurnFiles => {
-    const key = sent.map((file) => file.path).join('\0');
-    const files = bySet.get(key) ?? withFiles(fitFiles(sent, dynamicBudget(run, stable.files), run, catalog.render));
-    bySet.set(key, files);
-    return files;
-  };
-
   return (turn, seen, hooked, diagnostics) => {
-    const sent = candidates.filter((file) => !whyNotThisTurn(file, turn, run));
-    const natural = filesFor(sent);
     const provider = { ...draft.contributed.stable, dynamicSuffix: draft.contributed.suffix(turn, diagnostics) };
 
     const attempt = (squeeze: Squeeze): DynamicHalf => {
-      const { all, views, truncated, signature } =
-        squeeze.factor === 1
-          ? natural
-          : withFiles(
-              fitFiles(sent, squeezedFiles(natural.dynamic, squeeze, 'prompt.reserveTokens'), run, catalog.render),
-            );
+      const { all, views, truncated, signature } = filesFor(turn, squeeze);
       const context: Context = {
         ...stable.context,
         files: { ...views, pointers: turn.trigger === 'heartbeat' ? heartbeatPointers : pointers },
@@ -112,10 +72,14 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
     };
 
     const whole = attempt(NO_SQUEEZE);
+    const { countTokens } = draft;
+    const { maxTokens } = run.settings;
     if (!countTokens || maxTokens === undefined) return whole;
     const isReplaced = hooked.systemPrompt !== undefined;
-    const tokensOf = ({ text }: DynamicHalf): number =>
-      isReplaced ? countTokens(text) : stable.tokens + (text ? countTokens(`\n\n${text}`) : 0);
+    const tokensOf = ({ text }: DynamicHalf): number => {
+      if (isReplaced) return countTokens(text);
+      return stable.tokens + (text ? countTokens(`\n\n${text}`) : 0);
+    };
     if (tokensOf(whole) <= maxTokens) return whole;
     // Sections go only as a last resort, and only if that is enough.
     const squeeze = isReplaced
@@ -124,9 +88,13 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
     const fitted = attempt(squeeze);
     if (tokensOf(fitted) <= maxTokens) return fitted;
     const over = attempt({ ...NO_SQUEEZE, factor: squeeze.factor });
-    const message = `The prompt has ${tokensOf(over)} tokens, over prompt.maxTokens (${maxTokens}). Text from the caller or a plugin is never cut.`;
-    const hint = `Raise prompt.reserveTokens by ${tokensOf(over) - maxTokens}${turn.extra ? ', or shorten turn.extra' : ''}.`;
-    diagnostics.push(warning('tokens-exceeded', message, { hint }));
+    diagnostics.push(warnOfExcess(tokensOf(over), maxTokens, turn));
     return over;
   };
+}
+
+function warnOfExcess(tokens: number, maxTokens: number, { extra }: TurnView): Diagnostic {
+  const message = `The prompt has ${tokens} tokens, over prompt.maxTokens (${maxTokens}). Text from the caller or a plugin is never cut.`;
+  const hint = `Raise prompt.reserveTokens by ${tokens - maxTokens}${extra ? ', or shorten turn.extra' : ''}.`;
+  return warning('tokens-exceeded', message, { hint });
 }

@@ -16,7 +16,7 @@ export interface Half {
 }
 
 /** Renders one half's sections, in order, without those whose ids are in `dropped`. */
-export type RenderHalf = (context: Context, dropped?: ReadonlySet<string>) => Half;
+export type RenderHalf = (context: Context, dropped: ReadonlySet<string>) => Half;
 
 export function leftOutSection(
   { id, meta, source }: Section,
@@ -50,12 +50,9 @@ export function planHalf(sections: readonly Section[], run: Run): RenderHalf {
         never || conditions.find(({ keys, wanted }) => isTruthy(valueAt(context, keys)) !== wanted)?.unmet;
       if (omitted) return omitted;
       const { id, meta, source } = section;
-      if (dropped?.has(id)) {
-        return leftOutSection(
-          section,
-          `It has priority ${meta.priority}, and made room for prompt.maxTokens.`,
-          'dropped',
-        );
+      if (dropped.has(id)) {
+        const reason = `It has priority ${meta.priority}, and made room for prompt.maxTokens.`;
+        return leftOutSection(section, reason, 'dropped');
       }
       const rendered = section.render(context);
       if (rendered === '') return blank;

@@ -1,34 +1,15 @@
-import { type Diagnostic, fail } from '../base/diagnostics.js';
-import { once } from '../base/lazy.js';
+import { fail } from '../base/diagnostics.js';
 import { sum } from '../base/lists.js';
 import { sha256 } from '../base/text.js';
-import type { CountTokens } from '../base/tokens.js';
 import { type Budget, type FittedFile, fitFiles, stableBudget } from '../budget/files.js';
 import { fitSkills, type SkillList, skillsBudget } from '../budget/skills.js';
 import { NO_SQUEEZE, type Squeeze, squeezedFiles, squeezedSkills, squeezeTo } from '../budget/tokens.js';
-import type { Context, Host } from '../generated/types.js';
-import type { Plugin } from '../plugin.js';
-import { isMissing, type SessionFile } from '../resolve/files.js';
-import type { Contributed } from '../resolve/plugins.js';
-import type { Run } from '../resolve/run.js';
+import type { Context } from '../generated/types.js';
+import { isMissing, isSent } from '../resolve/session-file.js';
 import { type SkillChoice, whyNoSkills } from '../resolve/skills.js';
-import type { Catalog } from '../template/catalog.js';
 import { Reads, stableContext } from './context.js';
-import { droppable, type Half, planHalf } from './sections.js';
-
-/** All that load and resolve found out about a session. From here on, nothing reads the disk. */
-export interface Draft {
-  readonly run: Run;
-  readonly catalog: Catalog;
-  readonly files: readonly SessionFile[];
-  readonly skills: SkillChoice;
-  readonly contributed: Contributed;
-  readonly plugins: readonly Plugin[];
-  readonly host: Host;
-  /** Set when there is a `maxTokens`. */
-  readonly countTokens?: CountTokens;
-  readonly diagnostics: readonly Diagnostic[];
-}
+import type { Draft } from './draft.js';
+import { droppable, type Half, planHalf, type RenderHalf } from './sections.js';
 
 export interface StableHalf extends Half {
   readonly hash: string;
@@ -46,18 +27,38 @@ type Attempt = Omit<StableHalf, 'hash' | 'tokens'>;
 
 const FACTOR_BEFORE_DROPPING = 0.5;
 
+/** A choice of skills outlives a session, and so does its list. */
 const skillLists = new WeakMap<SkillChoice, SkillList>();
-
-export function isSent(file: SessionFile): boolean {
-  return !file.leftOut && file.text !== '';
-}
 
 /** Fits the files and skills to their budgets, and renders the stable half. */
 export function renderStable(draft: Draft): StableHalf {
   const { run, catalog, countTokens } = draft;
-  const { settings } = run;
+  const { maxTokens, reserveTokens } = run.settings;
   const sections = catalog.sections[run.harness].filter(({ meta }) => meta.cache === 'stable');
-  const renderHalf = planHalf(sections, run);
+  const attempt = planAttempts(draft, planHalf(sections, run));
+  const whole = attempt(NO_SQUEEZE);
+  if (!countTokens || maxTokens === undefined) return seal(whole, 0);
+
+  const tokensOf = (half: Attempt): number => {
+    // Codex gets some of the files and the skills on its other surfaces.
+    const elsewhere =
+      run.harness === 'codex' ? [...half.files, half.skills].filter((item) => !half.printed.has(item)) : [];
+    return sum([half, ...elsewhere].map(({ text }) => countTokens(text)));
+  };
+  const limit = maxTokens - reserveTokens;
+  const squeeze = squeezeTo(limit, droppable(sections, whole), FACTOR_BEFORE_DROPPING, (one) => tokensOf(attempt(one)));
+  const best = attempt(squeeze);
+  const minimum = tokensOf(best) + reserveTokens;
+  if (minimum <= maxTokens) return seal(best, countTokens(best.text));
+  return fail('tokens-too-few', `prompt.maxTokens is ${maxTokens}, but this prompt needs a minimum of ${minimum}.`, {
+    hint: `That includes ${reserveTokens} of prompt.reserveTokens. Raise the limit, use mode minimal, or give sections a priority.`,
+  });
+}
+
+/** Fits the files and skills to their own budgets, and returns what renders the half under any further squeeze. */
+function planAttempts(draft: Draft, renderHalf: RenderHalf): (squeeze: Squeeze) => Attempt {
+  const { run, catalog } = draft;
+  const { settings } = run;
 
   const sent = draft.files.filter((file) => isSent(file) && file.group !== 'dynamic');
   const hasDynamicFile = draft.files.some((file) => !file.leftOut && file.group === 'dynamic' && !isMissing(file));
@@ -67,7 +68,7 @@ export function renderStable(draft: Draft): StableHalf {
   const skills = skillLists.get(draft.skills) ?? listSkills(skillsBudget(settings.skills));
   skillLists.set(draft.skills, skills);
 
-  const attempt = (squeeze: Squeeze): Attempt => {
+  return (squeeze) => {
     const isWhole = squeeze.factor === 1;
     const fitted = isWhole
       ? files
@@ -84,35 +85,10 @@ export function renderStable(draft: Draft): StableHalf {
       printed: reads.take(),
     };
   };
-  const whole = once(() => attempt(NO_SQUEEZE));
-  const finish = (half: Attempt): StableHalf => {
-    for (const report of half.reports) Object.freeze(report);
-    return {
-      ...half,
-      breakpoints: Object.freeze(half.breakpoints),
-      hash: sha256(half.text),
-      tokens: countTokens?.(half.text) ?? 0,
-    };
-  };
-  if (!countTokens || settings.maxTokens === undefined) return finish(whole());
+}
 
-  const tokensOf = (half: Attempt): number => {
-    // Codex gets some of the files and the skills on its other surfaces.
-    const elsewhere =
-      run.harness === 'codex' ? [...half.files, half.skills].filter((item) => !half.printed.has(item)) : [];
-    return sum([half, ...elsewhere].map(({ text }) => countTokens(text)));
-  };
-  const limit = settings.maxTokens - settings.reserveTokens;
-  const best = attempt(
-    squeezeTo(limit, droppable(sections, whole()), FACTOR_BEFORE_DROPPING, (squeeze) => tokensOf(attempt(squeeze))),
-  );
-  if (tokensOf(best) <= limit) return finish(best);
-  const minimum = tokensOf(best) + settings.reserveTokens;
-  return fail(
-    'tokens-too-few',
-    `prompt.maxTokens is ${settings.maxTokens}, but this prompt needs a minimum of ${minimum}.`,
-    {
-      hint: `That includes ${settings.reserveTokens} of prompt.reserveTokens. Raise the limit, use mode minimal, or give sections a priority.`,
-    },
-  );
+/** Every prompt of the session shares the half, so none may change it. */
+function seal(half: Attempt, tokens: number): StableHalf {
+  for (const report of half.reports) Object.freeze(report);
+  return { ...half, breakpoints: Object.freeze(half.breakpoints), hash: sha256(half.text), tokens };
 }

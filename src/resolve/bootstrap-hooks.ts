@@ -5,11 +5,11 @@ import { cleanText } from '../base/text.js';
 import { type FileTable, normalizePath } from '../load/file-table.js';
 import type { WorkspaceFile } from '../load/workspace.js';
 import type { BootstrapEvent, BootstrapFile, Plugin } from '../plugin.js';
-import type { Candidate, LeftOut } from './files.js';
 import { pluginFailure, pluginSession } from './plugins.js';
 import type { Run } from './run.js';
+import { type Candidate, hostPath, isMissing, omitted } from './session-file.js';
 
-const REMOVED: LeftOut = { status: 'omitted', reason: "A plugin's agent:bootstrap hook removed it." };
+const REMOVED = omitted("A plugin's agent:bootstrap hook removed it.");
 
 /** Runs each `agent:bootstrap` hook on its own copy of the files, so that one that throws leaves no trace. */
 export async function runBootstrapHooks(
@@ -20,9 +20,13 @@ export async function runBootstrapHooks(
 ): Promise<BootstrapFile[]> {
   let files = candidates
     .filter(({ leftOut }) => !leftOut)
-    .map(({ path: relative, text, problem }): BootstrapFile => {
-      const absolute = run.workspace === undefined ? relative : path.resolve(run.workspace, relative);
-      return { name: path.basename(relative), path: absolute, missing: text === undefined && !problem, content: text };
+    .map((file): BootstrapFile => {
+      return {
+        name: path.basename(file.path),
+        path: hostPath(run, file),
+        missing: isMissing(file),
+        content: file.text,
+      };
     });
   for (const { name, hooks } of plugins) {
     if (!hooks?.['agent:bootstrap']) continue;
@@ -77,7 +81,8 @@ export function applyHookedFiles(
   };
   const kept = hooked.map((file): Candidate => {
     const found: Candidate = claim(file.path) ?? lookUp(file.path);
-    const text = file.content === undefined ? (file.missing ? undefined : found.text) : cleanText(file.content);
+    const unchanged = file.missing ? undefined : found.text;
+    const text = file.content === undefined ? unchanged : cleanText(file.content);
     return {
       ...found,
       text,

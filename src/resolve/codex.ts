@@ -1,7 +1,7 @@
-import { type Group, isMissing, type LeftOut, type SessionFile } from './files.js';
 import { hasTool, type Run } from './run.js';
+import { type Group, isMissing, type LeftOut, omitted, type SessionFile } from './session-file.js';
 
-const FOUND: LeftOut = { status: 'omitted', reason: 'Codex finds it by itself (harness: codex).' };
+const FOUND: LeftOut = omitted('Codex finds it by itself (harness: codex).');
 const PERSONA = new Set<string | undefined>(['SOUL', 'IDENTITY', 'USER']);
 const INHERITED = new Set<string | undefined>(['AGENTS', 'TOOLS']);
 
@@ -19,7 +19,7 @@ function route(file: SessionFile, run: Run): SessionFile {
   if (file.leftOut || isMissing(file)) return file;
   const pointTo = (reason: string): SessionFile => ({
     ...file,
-    leftOut: { status: 'omitted', reason },
+    leftOut: omitted(reason),
     isPointedTo: file.text !== '',
   });
   // Codex can open only what is on disk. Text from a caller or a hook must be sent.

@@ -4,7 +4,8 @@ import { fail } from '../base/diagnostics.js';
 import { suggest } from '../base/nearest.js';
 import { toPosix } from '../base/paths.js';
 import { byCodePoint, cleanText, oneLine, sha256 } from '../base/text.js';
-import { merge, placeOf } from '../data/tree.js';
+import { merge, mergeAll, placeOf } from '../data/tree.js';
+import { configDefaults } from '../generated/defaults.js';
 import type { Facts, Settings, Tts } from '../generated/types.js';
 import { type Agent, normalizeAgentId } from '../load/agents.js';
 import type { FullConfig } from '../load/config.js';
@@ -57,7 +58,7 @@ export function resolveSettings(config: FullConfig, agent: Agent, agents: readon
         readInterval(own.heartbeat.every) === 'positive',
       prompt: cleanText(own.heartbeat.prompt ?? '').trim() || undefined,
     },
-    tts: resolveTts((merge(merge(config.messages?.tts, config.tts), agent.config.tts) ?? {}) as Tts),
+    tts: resolveTts((mergeAll([config.messages?.tts, config.tts, agent.config.tts], 'replace') ?? {}) as Tts),
     personality: personality === 'off' ? 'off' : 'friendly',
     contextInjection: own.contextInjection,
     bootstrapMaxChars: own.bootstrapMaxChars,
@@ -85,9 +86,9 @@ export function resolveSettings(config: FullConfig, agent: Agent, agents: readon
 }
 
 /** Points the product's stock links at an installed package, which the model can open without the network. */
-export function withLocalDocs(settings: Settings, packageDir: string, stock: Settings['product']): Settings {
+export function withLocalDocs(settings: Settings, packageDir: string | undefined): Settings {
   const { product } = settings;
-  if (product.docs !== stock.docs) return settings;
+  if (packageDir === undefined || product.docs !== configDefaults.prompt.product.docs) return settings;
   return { ...settings, product: { ...product, docs: `${toPosix(packageDir)}/docs` } };
 }
 

@@ -1,19 +1,13 @@
 import path from 'node:path';
 import { isInside, relativePath } from '../base/paths.js';
 import { byCodePoint, oneLine } from '../base/text.js';
-import { valueAt } from '../data/tree.js';
-import { configuredVariable, type FullConfig } from '../load/config.js';
+import type { FullConfig } from '../load/config.js';
+import type { FoundSkill } from '../load/found-skill.js';
 import type { SkillRoot } from '../load/skill-roots.js';
-import type { FoundSkill, ScannedRoot } from '../load/skills.js';
+import type { ScannedRoot } from '../load/skills.js';
 import type { SkillReport } from '../prompt.js';
+import { type Platform, whyIneligible } from './eligibility.js';
 import { type Run, shownPath, whyNotPrivate } from './run.js';
-
-/** What skill gates are checked against. */
-export interface Platform {
-  readonly os?: string;
-  readonly bins: ReadonlySet<string>;
-  readonly env: ReadonlySet<string>;
-}
 
 /** A skill that may be listed. */
 export interface Skill {
@@ -41,8 +35,6 @@ interface Winner extends Pick<Skill, 'rank' | 'path'> {
   readonly root: SkillRoot;
 }
 
-const ON_UNLESS_SET = ['browser.enabled', 'browser.evaluateEnabled'];
-
 /** Checks each skill's gates, then lets the strongest eligible skill of each name win. */
 export function chooseSkills(
   roots: readonly ScannedRoot[],
@@ -61,8 +53,9 @@ export function chooseSkills(
       const isWithheld = notPrivate !== undefined && privateIds.has(found.id);
       // Even the name that a private file gives itself is private.
       const name = isWithheld ? folderName(file) : found.name;
-      const leaveOut = (status: SkillReport['status'], reason: string): number =>
+      const leaveOut = (status: SkillReport['status'], reason: string): void => {
         others.push({ name, path: file, status, reason });
+      };
       const unmet = whyIneligible(found, root, config, platform, allowed);
       const winner = winners.get(name);
       if (isWithheld) leaveOut('omitted', `It is a private file, and ${notPrivate}.`);
@@ -90,59 +83,6 @@ export function whyNoSkills({ mode, harness, session }: Run): string | undefined
   return harness === 'codex' && session.kind === 'cron' && session.lightweight
     ? 'session.lightweight is true.'
     : undefined;
-}
-
-function whyIneligible(
-  { name, slug, gates }: FoundSkill,
-  root: SkillRoot,
-  config: FullConfig,
-  { os, bins, env }: Platform,
-  allowed: ReadonlySet<string> | undefined,
-): string | undefined {
-  const key = gates.skillKey ?? slug ?? name;
-  const { entries, allowBundled } = config.skills;
-  const entry = Object.hasOwn(entries, key) ? entries[key] : undefined;
-  if (entry?.enabled === false) return `skills.entries.${key}.enabled is false.`;
-  if (
-    root.tier === 'bundled' &&
-    allowBundled.length > 0 &&
-    !allowBundled.includes(key) &&
-    !allowBundled.includes(name)
-  ) {
-    return 'It is bundled, and skills.allowBundled does not list it.';
-  }
-  if (gates.os.length > 0 && !gates.os.includes(os ?? '')) {
-    return `It needs ${gates.os.join(' or ')}, and host.os is ${os ?? 'not set'}.`;
-  }
-
-  if (!gates.always) {
-    const noBin = gates.bins.filter((bin) => !bins.has(bin));
-    if (noBin.length > 0) return `It needs ${noBin.join(' and ')} on PATH (host.bins).`;
-    if (gates.anyBins.length > 0 && !gates.anyBins.some((bin) => bins.has(bin))) {
-      return `It needs ${gates.anyBins.join(' or ')} on PATH (host.bins).`;
-    }
-    const isSet = (variable: string): unknown =>
-      env.has(variable) ||
-      configuredVariable(config, variable) ||
-      isOn(valueAt(entry, ['env', variable])) ||
-      (variable === gates.primaryEnv && isOn(entry?.apiKey));
-    const noEnv = gates.env.filter((variable) => !isSet(variable));
-    if (noEnv.length > 0) {
-      return `It needs ${noEnv.join(' and ')} in the environment (host.env) or in skills.entries.${key}.env.`;
-    }
-    const off = gates.config.filter(
-      (dotted) => !isOn(valueAt(config, dotted.split('.')) ?? ON_UNLESS_SET.includes(dotted)),
-    );
-    if (off.length > 0) return `It needs ${off.join(' and ')} in the config.`;
-  }
-  if (allowed && !allowed.has(name)) {
-    return "The agent's allowlist (agents.defaults.skills, or its own skills) does not name it.";
-  }
-  return gates.hidden ? 'Its front matter has disable-model-invocation: true.' : undefined;
-}
-
-function isOn(value: unknown): boolean {
-  return typeof value === 'string' ? value.trim() !== '' : Boolean(value);
 }
 
 function folderName(file: string): string {

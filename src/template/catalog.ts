@@ -10,8 +10,7 @@ import { parse } from './parse.js';
 import { linker, type Render } from './runtime.js';
 import { checkBreakpoints, type Harness, identify, readConditions, readMeta, type Section } from './sections.js';
 import { contextShape } from './shapes.js';
-import type { Precompiled, Source, Template } from './source.js';
-import { isSection } from './source.js';
+import { isSection, type Precompiled, type Source, type Template } from './source.js';
 
 /** Renders one of the templates that the compiler calls by name. */
 export type RenderTemplate = <Name extends keyof TemplateInputs>(name: Name, input: TemplateInputs[Name]) => string;
@@ -60,7 +59,7 @@ export function buildCatalog(sources: CatalogSources, settings: Pick<Settings, '
   const own = new Set(sources.own);
   const sections: Section[] = [];
   for (const template of templates.values()) {
-    const { source, original } = template;
+    const { source } = template;
     if (!isSection(source)) {
       if (!template.precompiled) collecting(diagnostics, () => parse(source));
       continue;
@@ -68,7 +67,7 @@ export function buildCatalog(sources: CatalogSources, settings: Pick<Settings, '
     const meta = collecting(diagnostics, () => readMeta(template, builtinIds, diagnostics));
     if (!meta) continue;
     const { id, harness } = identify(source.name);
-    const origin = original ? 'override' : own.has(source) ? 'added' : 'builtin';
+    const origin = originOf(template, own);
     const disabled = whyDisabled(id, meta, origin, settings.builtins);
     sections.push({
       id,
@@ -109,6 +108,11 @@ function overlay({ builtins, own, precompiled }: CatalogSources): Map<string, Te
     templates.set(source.name, { source, original, precompiled: built?.text === source.text ? built : undefined });
   }
   return templates;
+}
+
+function originOf({ source, original }: Template, own: ReadonlySet<Source>): Section['origin'] {
+  if (original) return 'override';
+  return own.has(source) ? 'added' : 'builtin';
 }
 
 function whyDisabled(

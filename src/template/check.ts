@@ -1,10 +1,10 @@
 import { type Diagnostic, error, PromptcError } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
-import { suggest } from '../base/nearest.js';
 import { ANY, keysOf, type Schema } from '../data/schema.js';
 import { type Call, findMisuse, signatureOf, unknownHelper } from './calls.js';
 import { parse } from './parse.js';
-import { nameOf, pathOf } from './paths.js';
+import { findPartial, INLINE_PARTIAL } from './partials.js';
+import { nameOf, partialNameOf, pathOf } from './paths.js';
 import { either, type Fault, isContainer, itemShape, lookUp, TEXT, withKeys } from './shapes.js';
 import type { Template } from './source.js';
 
@@ -36,15 +36,10 @@ const TOO_COMPLEX: Fault = {
   message: `With its partials, the template passes the limit of ${LIMITS.templateSteps} tags or ${LIMITS.templateNesting} levels of nesting.`,
   hint: 'Split it into several sections.',
 };
-const INLINE_PARTIAL: Fault = {
-  code: 'template-unchecked',
-  message: 'Inline partials, partial blocks and decorators cannot be checked.',
-  hint: 'Put the text in a file under templates/, and include it with {{> name}}.',
-};
-const COMPUTED_PARTIAL: Fault = {
-  code: 'template-unchecked',
-  message: 'A partial needs a fixed name and one context at most, or it cannot be checked.',
-  hint: 'Write {{> name}} or {{> name context}}, and choose between partials with {{#if}}.',
+const NOT_A_LIST: Fault = {
+  code: 'helper-misused',
+  message: '"each" needs a list or a group of keys.',
+  hint: 'For a single value, use {{#if}} or {{#with}}.',
 };
 
 /** Checks every path, helper and partial of a template on its syntax tree, against the shape of its context. */
@@ -77,7 +72,8 @@ export function check(
   function checkProgram(program: hbs.AST.Program | undefined, scope: Scope): void {
     for (const node of program?.body ?? []) {
       if (node.type === 'ContentStatement' || node.type === 'CommentStatement') continue;
-      if (++steps > LIMITS.templateSteps) report(scope, node, TOO_COMPLEX);
+      steps++;
+      if (steps > LIMITS.templateSteps) report(scope, node, TOO_COMPLEX);
       if (node.type === 'MustacheStatement') checkPrintable((node as Call).path, checkCall(node as Call, scope), scope);
       else if (node.type === 'BlockStatement') checkBlock(node as hbs.AST.BlockStatement, nested(node, scope));
       else if (node.type === 'PartialStatement') checkPartial(node as hbs.AST.PartialStatement, scope);
@@ -139,7 +135,8 @@ export function check(
     }
     const misuse = findMisuse(node, signature);
     if (misuse) report(scope, node.path, misuse);
-    const shapes = [...node.params, ...(node.hash?.pairs.map(({ value }) => value) ?? [])].map((argument) => {
+    const named = node.hash?.pairs.map(({ value }) => value) ?? [];
+    const shapes = [...node.params, ...named].map((argument) => {
       const shape = checkExpression(argument, scope);
       if (signature.prints) checkPrintable(argument, shape, scope);
       if (name === 'join') checkPrintable(argument, shape.items ?? shape, scope);
@@ -152,34 +149,21 @@ export function check(
   function checkBlock(node: hbs.AST.BlockStatement, scope: Scope): void {
     const name = nameOf(node.path);
     const subject = checkCall(node, scope);
-    if (name === 'each' || name === 'with') {
-      const context =
-        (name === 'with' ? subject : itemShape(subject)) ??
-        report(scope, node.path, {
-          code: 'helper-misused',
-          message: '"each" needs a list or a group of keys.',
-          hint: 'For a single value, use {{#if}} or {{#with}}.',
-        });
-      const params = (node.program?.blockParams ?? []).map((param, index) => [param, index ? TEXT : context] as const);
-      checkProgram(node.program, {
-        ...scope,
-        contexts: [context, ...scope.contexts],
-        blockParams: new Map([...scope.blockParams, ...params.reverse()]),
-        loops: scope.loops + Number(name === 'each'),
-      });
+    if (name === 'with') checkProgram(node.program, enter(node, subject, scope));
+    else if (name === 'each') {
+      const item = itemShape(subject) ?? report(scope, node.path, NOT_A_LIST);
+      checkProgram(node.program, { ...enter(node, item, scope), loops: scope.loops + 1 });
     } else if (signatureOf(name)) checkProgram(node.program, scope);
     checkProgram(node.inverse, scope);
   }
 
   function checkPartial(node: hbs.AST.PartialStatement, scope: Scope): void {
-    const name = nameOf(node.name).toLowerCase();
-    const isComputed = node.name.type === 'SubExpression' || node.params.length > 1;
-    const partial = isComputed ? COMPUTED_PARTIAL : findPartial(name, partials, scope.templates);
+    const partial = findPartial(node, partials, scope.templates);
     if ('code' in partial) {
       report(scope, node, partial);
       return;
     }
-    usedPartials.add(name);
+    usedPartials.add(partialNameOf(node));
     const given = node.params[0] ? checkExpression(node.params[0], scope) : (scope.contexts[0] ?? root);
     const added = node.hash?.pairs.map(({ key, value }) => [key, checkExpression(value, scope)] as const);
     checkProgram(parse(partial.source).ast, {
@@ -195,28 +179,12 @@ export function check(
   return { diagnostics, partials: [...usedPartials], settings: [...settings] };
 }
 
-/** The partial that the first of the `open` templates includes by `name`, or why it cannot. */
-function findPartial(
-  name: string,
-  partials: ReadonlyMap<string, Template>,
-  open: Scope['templates'],
-): Template | Fault {
-  const partial = name === 'super' ? open[0].original : partials.get(name);
-  if (!partial && name === 'super') {
-    const message = 'This file replaces no built-in, so {{> super}} has nothing to include.';
-    return { code: 'partial-unknown', message, hint: 'Give it the name of the built-in that it should extend.' };
-  }
-  if (!partial) {
-    const hint = suggest(name, [...partials.keys()]);
-    return { code: 'partial-unknown', message: `There is no partial "${name}" in templates/.`, hint };
-  }
-  if (open.includes(partial)) {
-    const cycle = [partial, ...open.slice(0, open.indexOf(partial) + 1)].reverse();
-    const names = cycle.map(({ source }) => source.name.replace('templates/', '')).join(' -> ');
-    const hint = 'Remove one of the includes. To extend the built-in of the same name, write {{> super}}.';
-    return { code: 'partial-cycle', message: `Partials include one another: ${names}.`, hint };
-  }
-  if (open.length <= LIMITS.includeDepth) return partial;
-  const message = `Partials nest past the limit of ${LIMITS.includeDepth}.`;
-  return { code: 'partial-too-deep', message, hint: 'Merge some of them.' };
+/** The scope inside a block that has a `context` of its own. Its first parameter is that context, and its second a key. */
+function enter({ program }: hbs.AST.BlockStatement, context: Schema, scope: Scope): Scope {
+  const params = (program?.blockParams ?? []).map((param, index) => [param, index === 0 ? context : TEXT] as const);
+  return {
+    ...scope,
+    contexts: [context, ...scope.contexts],
+    blockParams: new Map([...scope.blockParams, ...params.reverse()]),
+  };
 }

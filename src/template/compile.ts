@@ -2,7 +2,7 @@ import { handlebarsCompiler } from '../base/lazy.js';
 import type { Call } from './calls.js';
 import { SIGNATURES } from './helpers.js';
 import { parse } from './parse.js';
-import { nameOf, pathOf } from './paths.js';
+import { partialNameOf, pathOf } from './paths.js';
 import { OUTER_CONTEXTS, type Source, WHOLE_LINE } from './source.js';
 
 /** Handlebars' other helpers would hide a value of the same name, and `log` writes to the console. */
@@ -62,7 +62,7 @@ function unindentClosingTag(branch: hbs.AST.Program): void {
 /** Handlebars would indent every line of a partial, values included, and drop the line end after it. */
 function rewritePartial(node: hbs.AST.PartialStatement, next: object | undefined): hbs.AST.Statement {
   const { loc, strip, indent } = node;
-  const name = pathNode([nameOf(node.name).toLowerCase()], loc);
+  const name = pathNode([partialNameOf(node)], loc);
   const partial = { ...node, ...rewriteArguments(node), name, indent: '' };
   if (!endsLine(strip, next)) return partial;
   const block = {

@@ -3,8 +3,7 @@ import { once } from '../base/lazy.js';
 import { formatBytes, LIMITS } from '../base/limits.js';
 import { normalizeText } from '../base/text.js';
 import { precompiled } from '../generated/builtins.js';
-import type { Source } from './source.js';
-import { builtinLabel } from './source.js';
+import { builtinLabel, type Source } from './source.js';
 
 /** The built-ins as the build saw them, for when their folders are not at hand. */
 export const embeddedSources = once((): Source[] =>

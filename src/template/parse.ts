@@ -8,8 +8,7 @@ import { findFrontMatter } from '../data/front-matter.js';
 import { adopt, isTree, type Tree } from '../data/tree.js';
 import { readAsMeant, walk } from '../data/walk.js';
 import { sectionSchema } from '../generated/schemas.js';
-import type { Source } from './source.js';
-import { isSection } from './source.js';
+import { isSection, type Source } from './source.js';
 
 export interface Parsed {
   /** The front matter, not yet validated. */

@@ -29,7 +29,8 @@ function refusePast(chars: number): void {
 
 /** Counts one loop round or partial call, so that a runaway template is refused early. */
 function step(charsSoFar: number): void {
-  if (++steps > LIMITS.templateSteps) throw new RangeError(`it passes the limit of ${LIMITS.templateSteps} steps`);
+  steps++;
+  if (steps > LIMITS.templateSteps) throw new RangeError(`it passes the limit of ${LIMITS.templateSteps} steps`);
   refusePast(charsSoFar);
 }
 

@@ -2,7 +2,7 @@ import type { Place } from '../../base/diagnostics.js';
 import { lineAt, lineStart } from '../../base/text.js';
 import type { Catalog } from '../../template/catalog.js';
 import { parse } from '../../template/parse.js';
-import { nameOf, pathOf } from '../../template/paths.js';
+import { nameOf, partialNameOf, pathOf } from '../../template/paths.js';
 import type { Section } from '../../template/sections.js';
 import type { Template } from '../../template/source.js';
 
@@ -28,7 +28,7 @@ export function proseOf(section: Section, { templates }: Catalog): Prose[] {
           placeOf: (offset) => parse(template.source).placeOf(advance(node.loc.start, text, offset)),
         });
       } else if (node.type === 'PartialStatement') {
-        const name = nameOf((node as hbs.AST.PartialStatement).name).toLowerCase();
+        const name = partialNameOf(node as hbs.AST.PartialStatement);
         const partial = name === 'super' ? template.original : templates.get(`templates/${name}`);
         if (partial) visit(parse(partial.source).ast, partial, guards);
       } else if (node.type === 'BlockStatement') {
