@@ -45,9 +45,8 @@ function show(view: View): void {
 function followEdit(view: View): void {
   const edit = JSON.stringify(view.prompt?.lastEdit ?? '');
   if (edit !== shownEdit && hasPanes() && !document.hasFocus()) {
-    (document.querySelector('.part mark') ?? document.querySelector('.part .tag.good'))?.scrollIntoView({
-      block: 'nearest',
-    });
+    const edited = document.querySelector('.part mark') ?? document.querySelector('.part .tag.good');
+    edited?.scrollIntoView({ block: 'nearest' });
   }
   shownEdit = edit;
 }

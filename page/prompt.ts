@@ -76,8 +76,8 @@ function withNewLinesMarked(text: string, diff: readonly string[]): Child {
   let index = 0;
   for (const line of diff) {
     if (line.startsWith('@@')) index = Number(/\d+/.exec(line)) - 1;
-    else if (line.startsWith('+')) added.add(index++);
-    else if (line.startsWith(' ')) index++;
+    if (line.startsWith('+')) added.add(index);
+    if (/^[+ ]/.test(line)) index++;
   }
   return text.split(/(?<=\n)/).map((line, at) => (added.has(at) ? el('mark', {}, line) : line));
 }

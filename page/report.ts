@@ -56,23 +56,20 @@ function files({ files: all, skills, skillsList }: PromptView): Child {
 
 /** The totals, and each file that nears its own cap. */
 function limits(prompt: PromptView): Child {
-  const rows = prompt.limits
-    .filter(({ kind, isNear }) => kind !== 'file' || isNear)
-    .map(({ subject, used, max, unit, setting, isNear }) =>
-      el(
-        `div.${used > max ? 'error' : isNear ? 'warning' : 'stable'}`,
-        { title: setting },
-        el(
-          'p.row',
-          {},
-          el('span', {}, subject),
-          el('span.amount', {}, `${percent(used / max)} of ${number(max)} ${unit}`),
-        ),
-        meter(used / max),
-        isNear && el('code.quiet', {}, setting),
-      ),
-    );
+  const rows = prompt.limits.filter(({ kind, isNear }) => kind !== 'file' || isNear).map(limit);
   return panel('Limits', '', rows);
+}
+
+function limit({ subject, used, max, unit, setting, isNear }: PromptView['limits'][number]): HTMLElement {
+  const amount = `${percent(used / max)} of ${number(max)} ${unit}`;
+  const toneIfWithin = isNear ? 'warning' : 'stable';
+  return el(
+    `div.${used > max ? 'error' : toneIfWithin}`,
+    { title: setting },
+    el('p.row', {}, el('span', {}, subject), el('span.amount', {}, amount)),
+    meter(used / max),
+    isNear && el('code.quiet', {}, setting),
+  );
 }
 
 function lossesOf({ files: all, skills, sections }: PromptView): Loss[] {

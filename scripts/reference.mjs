@@ -53,6 +53,17 @@ function keyTable(schema, keep = () => true) {
   );
 }
 
+function variableTable(context) {
+  // The items of `settings.files` are the config's.
+  const variables = keysOf(context).filter(([path]) => !path.startsWith('settings.files[]'));
+  const isCopied = ([, { description }]) => description === 'As configured.';
+  const rows = variables
+    .filter((row) => !isCopied(row))
+    .map(([path, key, dynamic]) => [code(path), typeOf(key), dynamic ? 'yes' : '', key.description]);
+  const copied = variables.filter(isCopied).map(([path]) => code(path));
+  return `${table(['Variable', 'Type', 'Dynamic only', 'Meaning'], rows)}\n\nThese are as configured: ${copied.join(', ')}.`;
+}
+
 function sectionTable(folder) {
   const sections = readdirSync(at(folder))
     .filter((name) => name.endsWith('.hbs'))
@@ -77,23 +88,13 @@ async function tables() {
   const [config, facts, section, context, templates] = await Promise.all(
     names.map((name) => dereference(at(`schemas/${name}.schema.json`))),
   );
-  // The items of `settings.files` are the config's.
-  const variables = keysOf(context).filter(([path]) => !path.startsWith('settings.files[]'));
-  const isCopied = ([, { description }]) => description === 'As configured.';
+
   return {
     'front-matter': table(
       ['Key', 'Type', 'Meaning'],
       keysOf(section).map(([path, key]) => [code(path), typeOf(key), key.description]),
     ),
-    variables: `${table(
-      ['Variable', 'Type', 'Dynamic only', 'Meaning'],
-      variables
-        .filter((row) => !isCopied(row))
-        .map(([path, key, dynamic]) => [code(path), typeOf(key), dynamic ? 'yes' : '', key.description]),
-    )}\n\nThese are as configured: ${variables
-      .filter(isCopied)
-      .map(([path]) => code(path))
-      .join(', ')}.`,
+    variables: variableTable(context),
     sections: sectionTable('sections'),
     'codex-sections': sectionTable('sections/codex'),
     templates: table(

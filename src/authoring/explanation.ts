@@ -3,8 +3,10 @@ import type { CountTokens } from '../base/tokens.js';
 import type { Compiled } from '../compiler.js';
 import type { Facts } from '../generated/types.js';
 import type { FileReport, Prompt, SectionReport, SkillReport } from '../prompt.js';
-import { isNear, type LimitUse, limitUses } from './limit-use.js';
-import { partsOf } from './parts.js';
+import { adviceOn } from './advice.js';
+import { type LimitUse, limitUses } from './limit-use.js';
+import { textsById } from './parts.js';
+import { type ToolDefinition, toolDefinitions } from './tools.js';
 
 export interface Size {
   readonly chars: number;
@@ -46,26 +48,17 @@ const NOTE =
 /** `facts` gives the tools' definitions, which a prompt does not keep. */
 export function explain(compiled: Compiled, countTokens: CountTokens, facts: Facts = {}): Explanation {
   const { prompt, session } = compiled;
-  const { run, catalog, skills } = session.draft;
+  const { run, skills } = session.draft;
   const sizeOf = (text = ''): Size => ({ chars: text.length, tokens: countTokens(text) });
-  const [total, stable, dynamic] = [sizeOf(prompt.text), sizeOf(prompt.stable), sizeOf(prompt.dynamic)];
-  const texts = new Map(partsOf(prompt).map(({ id, text }) => [id, text]));
-  const templates = new Map(catalog.sections[run.harness].map(({ id, source }) => [id, source.text]));
+  const stable = sizeOf(prompt.stable);
+  const dynamic = sizeOf(prompt.dynamic);
+  const isListed = prompt.skills.some(({ status }) => status === 'listed' || status === 'shortened');
   const descriptions = new Map(skills.eligible.map(({ path, name, description }) => [path, `${name} ${description}`]));
-  const definitions = new Map(
-    facts.session?.tools?.flatMap((tool) => (typeof tool === 'string' ? [] : [[tool.name, tool]])),
-  );
-  const tools = run.session.tools.map(({ name }) => {
-    const { description, parameters } = definitions.get(name) ?? {};
-    const described =
-      [description, prompt.toolNotes[name]].filter((text) => typeof text === 'string').join('\n\n') || undefined;
-    return {
-      name,
-      ...sizeOf(
-        (described ?? parameters) === undefined ? '' : JSON.stringify({ name, description: described, parameters }),
-      ),
-    };
-  });
+  const definitions = new Map(toolDefinitions(facts).map((tool) => [tool.name, tool]));
+  const tools = run.session.tools.map(({ name }) => ({
+    name,
+    ...sizeOf(schemaText(definitions.get(name) ?? { name }, prompt.toolNotes[name])),
+  }));
   const limits = limitUses(compiled, countTokens);
 
   return {
@@ -73,33 +66,43 @@ export function explain(compiled: Compiled, countTokens: CountTokens, facts: Fac
     agent: run.settings.agent,
     mode: prompt.mode,
     harness: run.harness,
-    total,
+    total: sizeOf(prompt.text),
     stable,
     dynamic,
     stableShare: stable.tokens / (stable.tokens + dynamic.tokens || 1),
     turnContext: sizeOf(prompt.turnContext),
-    sections: prompt.sections.map((section) => {
-      const raw = sizeOf(templates.get(section.id));
-      // Beside a hook's text a section cannot be told apart, so it gets its share of the half.
-      const text = texts.get(section.id);
-      const tokens = text === undefined ? shareOf(dynamic, section.chars) : countTokens(text);
-      return { ...section, tokens, rawChars: raw.chars, rawTokens: raw.tokens };
-    }),
+    sections: measureSections(compiled, dynamic, countTokens),
     files: prompt.files.map((report) => measureFile(report, compiled, countTokens)),
-    skillsList: sizeOf(
-      prompt.skills.some(({ status }) => status === 'listed' || status === 'shortened')
-        ? session.stable.skills.text
-        : '',
-    ),
+    skillsList: sizeOf(isListed ? session.stable.skills.text : ''),
     skills: prompt.skills.map((skill) => ({ ...skill, ...sizeOf(descriptions.get(skill.path)) })),
     toolSchemas: { chars: sum(tools.map(({ chars }) => chars)), tokens: sum(tools.map(({ tokens }) => tokens)) },
     tools,
     limits,
-    advice: limits
-      .filter((use) => use.kind === 'file' && isNear(use))
-      .flatMap(adviceFor)
-      .concat(memoryAdvice(prompt, limits)),
+    advice: adviceOn(prompt, limits),
   };
+}
+
+/** What a provider is sent for a tool. Nothing is known of one that has only a name. */
+function schemaText({ name, description: own, parameters }: ToolDefinition, note: string | undefined): string {
+  const description = [own, note].filter((text) => typeof text === 'string').join('\n\n') || undefined;
+  return (description ?? parameters) === undefined ? '' : JSON.stringify({ name, description, parameters });
+}
+
+function measureSections(
+  { prompt, session }: Compiled,
+  dynamic: Size,
+  countTokens: CountTokens,
+): Explanation['sections'] {
+  const { catalog, run } = session.draft;
+  const texts = textsById(prompt);
+  const templates = new Map(catalog.sections[run.harness].map(({ id, source }) => [id, source.text]));
+  return prompt.sections.map((section) => {
+    const raw = templates.get(section.id) ?? '';
+    const text = texts.get(section.id);
+    // Beside a hook's text a section cannot be told apart, so it gets its share of the half.
+    const tokens = text === undefined ? shareOf(dynamic, section.chars) : countTokens(text);
+    return { ...section, tokens, rawChars: raw.length, rawTokens: countTokens(raw) };
+  });
 }
 
 function shareOf({ chars, tokens }: Size, part: number): number {
@@ -115,22 +118,4 @@ function measureFile(
   const raw = (fitted?.file ?? session.draft.files.find(({ path }) => path === report.path))?.text ?? '';
   // Not even the size of a withheld file is given.
   return { ...report, rawTokens: report.rawChars && countTokens(raw), injectedTokens: countTokens(fitted?.text ?? '') };
-}
-
-function isMemory(path: string): boolean {
-  return path.toLowerCase() === 'memory.md';
-}
-
-function adviceFor({ subject, used, max, setting }: LimitUse): string[] {
-  return isMemory(subject) || used > max
-    ? []
-    : [`${subject} is near its cap. Shorten it, or raise ${setting}, before it is cut.`];
-}
-
-function memoryAdvice({ files }: Prompt, limits: readonly LimitUse[]): string[] {
-  const isCut = files.some(({ path, status }) => isMemory(path) && status === 'truncated');
-  if (!isCut && !limits.some((use) => isMemory(use.subject) && isNear(use))) return [];
-  return [
-    `MEMORY.md is ${isCut ? 'too large' : 'near its cap'}. Keep it a short summary, and move detail into notes under memory/, which the agent searches when it needs them.`,
-  ];
 }

@@ -31,3 +31,7 @@ export function partsOf(prompt: Sectioned): Part[] {
     return addsUp ? parts : [{ id: `(the ${cache} half)`, cache, offset: 0, text: half }];
   });
 }
+
+export function textsById(prompt: Sectioned): Map<string, string> {
+  return new Map(partsOf(prompt).map(({ id, text }) => [id, text]));
+}

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { suggest } from '../base/nearest.js';
 import { type Command, UsageError } from './command.js';
 import type { Flag, FlagTable } from './flags.js';
+import { usageOf } from './help.js';
 
 export interface Arguments {
   readonly flags: Record<string, string | boolean | string[]>;
@@ -31,7 +32,7 @@ export function parseArguments(name: string, command: Command, args: readonly st
   }
 
   const { operands = [] } = command;
-  const usage = `Usage: promptc ${[name, ...operands].join(' ')} [flags]`;
+  const usage = usageOf(name, command);
   const missing = operands.slice(positionals.length).find((operand) => !operand.startsWith('['));
   if (missing !== undefined) throw new UsageError(`${name} needs ${missing}.`, usage);
   if (positionals.length > operands.length) {
@@ -43,13 +44,8 @@ export function parseArguments(name: string, command: Command, args: readonly st
 function specOf(name: string, typed: string, table: FlagTable): Flag {
   const spec = Object.hasOwn(table, name) ? table[name] : undefined;
   if (spec) return spec;
-  throw new UsageError(
-    `There is no flag ${typed} here.`,
-    suggest(
-      typed,
-      Object.keys(table).map((flag) => `--${flag}`),
-    ),
-  );
+  const known = Object.keys(table).map((flag) => `--${flag}`);
+  throw new UsageError(`There is no flag ${typed} here.`, suggest(typed, known));
 }
 
 function checkValue(flag: string, spec: Flag, value: string | undefined, isInline: boolean | undefined): string | true {

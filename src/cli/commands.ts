@@ -1,27 +1,16 @@
 import type { Command } from './command.js';
 import * as compile from './commands/compile.js';
-import { COMPILE_FLAGS, PROJECT_FLAGS, SHARED_FLAGS } from './flags.js';
-
-export const WATCH_FLAGS = {
-  serve: { help: 'Show the prompt on a live page, for this machine only' },
-  port: { value: 'N', help: "The page's port, or 0 for any free one. Default: 4870 if it is free" },
-  ...COMPILE_FLAGS,
-} as const;
-
-const json = { help: 'Print the report as JSON' } as const;
-const { facts: _, ...WITHOUT_FACTS } = SHARED_FLAGS;
-const { config, openclaw, workspace, sections, harness, model } = SHARED_FLAGS;
-
-export const EXPLAIN_FLAGS = { detail: { help: 'List every skill and tool' }, json, ...SHARED_FLAGS } as const;
-export const DIFF_FLAGS = { json, ...WITHOUT_FACTS } as const;
-export const SYNC_FLAGS = {
-  catalog: { value: 'FILE', help: "Codex's model catalogue. Default: the one in its home folder" },
-  model: { ...model, help: 'The model. Default: gpt-5.5' },
-  personality: { choices: ['pragmatic', 'default', 'friendly'], help: 'Its personality. Default: pragmatic' },
-  config,
-} as const;
-export const INIT_FLAGS = { plain: { help: 'For an agent that is not OpenClaw' } } as const;
-export const EJECT_FLAGS = { config, openclaw, workspace, sections, harness } as const;
+import {
+  COMPILE_FLAGS,
+  DIFF_FLAGS,
+  EJECT_FLAGS,
+  EXPLAIN_FLAGS,
+  INIT_FLAGS,
+  PROJECT_FLAGS,
+  SHARED_FLAGS,
+  SYNC_FLAGS,
+  WATCH_FLAGS,
+} from './flags.js';
 
 /** Every command, in the order of the help. */
 export const COMMANDS: Readonly<Record<string, Command>> = {

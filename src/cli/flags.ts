@@ -48,7 +48,7 @@ export const FACT_FLAGS = {
 
 export const SHARED_FLAGS = { ...FACT_FLAGS, ...PROJECT_FLAGS } as const;
 
-export const OUTPUT_FLAGS = {
+const OUTPUT_FLAGS = {
   format: { choices: FORMAT_NAMES, help: 'What to print. Default: text' },
   out: { value: 'FILE', short: 'o', help: 'Write to this file, atomically' },
   'cache-marks': { choices: ['on', 'off'], help: "A payload's cache marks. Default: off for OpenAI, else on" },
@@ -56,6 +56,27 @@ export const OUTPUT_FLAGS = {
 } as const satisfies FlagTable;
 
 export const COMPILE_FLAGS = { ...OUTPUT_FLAGS, ...SHARED_FLAGS } as const;
+
+export const WATCH_FLAGS = {
+  serve: { help: 'Show the prompt on a live page, for this machine only' },
+  port: { value: 'N', help: "The page's port, or 0 for any free one. Default: 4870 if it is free" },
+  ...COMPILE_FLAGS,
+} as const;
+
+const json = { help: 'Print the report as JSON' } as const;
+const { facts: _, ...WITHOUT_FACTS } = SHARED_FLAGS;
+const { config, openclaw, workspace, sections, harness, model } = SHARED_FLAGS;
+
+export const EXPLAIN_FLAGS = { detail: { help: 'List every skill and tool' }, json, ...SHARED_FLAGS } as const;
+export const DIFF_FLAGS = { json, ...WITHOUT_FACTS } as const;
+export const SYNC_FLAGS = {
+  catalog: { value: 'FILE', help: "Codex's model catalogue. Default: the one in its home folder" },
+  model: { ...model, help: 'The model. Default: gpt-5.5' },
+  personality: { choices: ['pragmatic', 'default', 'friendly'], help: 'Its personality. Default: pragmatic' },
+  config,
+} as const;
+export const INIT_FLAGS = { plain: { help: 'For an agent that is not OpenClaw' } } as const;
+export const EJECT_FLAGS = { config, openclaw, workspace, sections, harness } as const;
 
 export type SharedFlags = FlagValues<typeof SHARED_FLAGS>;
 export type OutputFlags = FlagValues<typeof OUTPUT_FLAGS>;

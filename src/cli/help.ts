@@ -1,4 +1,5 @@
 import type { Command } from './command.js';
+import type { Flag } from './flags.js';
 
 function table(rows: readonly (readonly [string, string])[]): string {
   const width = Math.max(...rows.map(([name]) => name.length));
@@ -23,9 +24,16 @@ Exit codes: 0 done; 1 bad input, findings or drift; 2 bad usage.
 }
 
 export function commandHelp(name: string, command: Command): string {
-  const rows = Object.entries(command.flags).map(([flag, { help, value, choices, short }]) => {
-    const call = `${short ? `-${short}, ` : ''}--${flag}${value ? ` ${value}` : choices ? ' NAME' : ''}`;
-    return [call, choices ? `${help} (${choices.join(', ')})` : help] as const;
-  });
-  return `${command.summary}.\n\nUsage: promptc ${callOf(name, command)} [flags]\n\n${table([...rows, ['-h, --help', 'Show this help']])}\n`;
+  const rows = Object.entries(command.flags).map(([flag, spec]) => flagRow(flag, spec));
+  return `${command.summary}.\n\n${usageOf(name, command)}\n\n${table([...rows, ['-h, --help', 'Show this help']])}\n`;
+}
+
+export function usageOf(name: string, command: Command): string {
+  return `Usage: promptc ${callOf(name, command)} [flags]`;
+}
+
+function flagRow(name: string, { help, value, choices, short }: Flag): [string, string] {
+  const flag = short ? `-${short}, --${name}` : `--${name}`;
+  if (choices) return [`${flag} NAME`, `${help} (${choices.join(', ')})`];
+  return [value ? `${flag} ${value}` : flag, help];
 }

@@ -32,10 +32,8 @@ export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, 
     session: Object.values(session).some((value) => value !== undefined) ? session : undefined,
     turn: flags.channel === undefined ? undefined : { channel: flags.channel },
   };
-  return merge(
-    file === undefined ? {} : readFacts(disk, file === '-' ? STDIN : path.resolve(file)),
-    fromFlags,
-  ) as Facts;
+  const fromFile = file === undefined ? {} : readFacts(disk, file === '-' ? STDIN : path.resolve(file));
+  return merge(fromFile, fromFlags) as Facts;
 }
 
 function splitVariable(pair: string): [string, string] {

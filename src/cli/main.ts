@@ -10,26 +10,34 @@ import { conclude, writeDiagnostics, writeResult, writeStyled } from './terminal
 async function dispatch(args: readonly string[]): Promise<number> {
   const wantsHelp = args[0] === 'help' || args.includes('--help') || args.includes('-h');
   const words = args[0] === 'help' ? args.slice(1) : args;
-  const names = Object.keys(COMMANDS);
   // A name may be two words, as in `snapshot gen`.
-  const name = names.find((candidate) => candidate.split(' ').every((word, index) => word === words[index]));
-  const command = name === undefined ? undefined : COMMANDS[name];
-
-  if (name !== undefined && command && !wantsHelp) {
-    const { flags, operands } = parseArguments(name, command, words.slice(name.split(' ').length));
-    return (await command.load()).run(flags as never, operands);
+  const found = Object.entries(COMMANDS).find(([name]) =>
+    name.split(' ').every((word, index) => word === words[index]),
+  );
+  if (wantsHelp) {
+    writeResult(found ? commandHelp(...found) : overview(COMMANDS));
+    return 0;
   }
-  if (wantsHelp) writeResult(name !== undefined && command ? commandHelp(name, command) : overview(COMMANDS));
-  else if (args[0] === '--version' || args[0] === '-v') writeResult(`${version}\n`);
-  else if (args[0] === undefined) {
+  if (!found) return withoutCommand(args);
+  const [name, command] = found;
+  const { flags, operands } = parseArguments(name, command, words.slice(name.split(' ').length));
+  return (await command.load()).run(flags as never, operands);
+}
+
+function withoutCommand(args: readonly string[]): number {
+  const [first] = args;
+  if (first === '--version' || first === '-v') {
+    writeResult(`${version}\n`);
+    return 0;
+  }
+  if (first === undefined) {
     writeStyled(overview(COMMANDS), process.stderr);
     return 2;
-  } else {
-    const family = names.filter((candidate) => candidate.startsWith(`${args[0]} `));
-    const typed = args.slice(0, family.length > 0 ? 2 : 1).join(' ');
-    throw new UsageError(`There is no command "${typed}".`, suggest(typed, family.length > 0 ? family : names));
   }
-  return 0;
+  const names = Object.keys(COMMANDS);
+  const family = names.filter((name) => name.startsWith(`${first} `));
+  const typed = family.length > 0 ? args.slice(0, 2).join(' ') : first;
+  throw new UsageError(`There is no command "${typed}".`, suggest(typed, family.length > 0 ? family : names));
 }
 
 function exitCodeFor(thrown: unknown): number {

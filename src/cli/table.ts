@@ -22,8 +22,6 @@ export function bar(part: number, style: Style): Cell {
 
 /** Indented lines with aligned columns. A heading is aligned as the cells under it are. */
 export function table(rows: readonly (readonly Cell[])[], paint: Paint, headings: readonly string[] = []): string {
-  const textOf = (cell: Cell): string =>
-    (typeof cell === 'number' ? formatNumber(cell) : typeof cell === 'string' ? cell : cell.text).replaceAll('\n', ' ');
   const all = headings.length > 0 ? [headings.map((text): Cell => ({ text, style: 'dim' })), ...rows] : rows;
   const columns = (all[0] ?? []).map((_, column) => ({
     width: all.reduce((widest, row) => Math.max(widest, textOf(row[column] ?? '').length), 0),
@@ -37,4 +35,9 @@ export function table(rows: readonly (readonly Cell[])[], paint: Paint, headings
     return isNumeric ? padding + painted : painted + padding;
   };
   return all.map((row) => `  ${row.map(format).join('  ')}`.trimEnd()).join('\n');
+}
+
+function textOf(cell: Cell): string {
+  if (typeof cell === 'number') return formatNumber(cell);
+  return (typeof cell === 'string' ? cell : cell.text).replaceAll('\n', ' ');
 }

@@ -40,17 +40,14 @@ export function parseDocument(document: Document): unknown {
     return isJson(document) ? parseJson5(document.text) : parseYaml(withPlainSpaces(document.text));
   } catch (thrown) {
     const { reason, line, column } = syntaxFault(thrown, document.text);
+    const place = placeAt(document, line, column, maskFor(document));
     if (/\bmax(Depth|TotalMergeKeys)\b/.test(reason)) {
-      return fail(`${document.subject}-too-large`, `The YAML passes a limit: ${reason}.`, {
-        ...placeAt(document, line, column, maskFor(document)),
-        hint: 'Nest it less deeply, and merge fewer keys with <<.',
-      });
+      const hint = 'Nest it less deeply, and merge fewer keys with <<.';
+      return fail(`${document.subject}-too-large`, `The YAML passes a limit: ${reason}.`, { ...place, hint });
     }
     const syntax = isJson(document) ? 'JSON5' : 'YAML';
-    return fail(`${document.subject}-syntax`, `This is not valid ${syntax}: ${reason}.`, {
-      ...placeAt(document, line, column, maskFor(document)),
-      hint: reason.includes('duplicate') ? 'Merge the two, or remove one.' : syntaxHint(document, line),
-    });
+    const hint = reason.includes('duplicate') ? 'Merge the two, or remove one.' : syntaxHint(document, line);
+    return fail(`${document.subject}-syntax`, `This is not valid ${syntax}: ${reason}.`, { ...place, hint });
   }
 }
 
@@ -77,10 +74,8 @@ function syntaxFault(thrown: unknown, text: string): { reason: string; line: num
   if (thrown instanceof YAMLException) {
     // An unquoted {{name}} is reported at 1:1, as a complex key.
     const braces = thrown.reason.includes('complex keys') ? text.indexOf('{{') : -1;
-    const { line = 1, column = 1 } = placeAtOffset(
-      { file: '', text },
-      braces < 0 ? (thrown.mark?.position ?? 0) : braces,
-    );
+    const offset = braces < 0 ? (thrown.mark?.position ?? 0) : braces;
+    const { line = 1, column = 1 } = placeAtOffset({ file: '', text }, offset);
     // From its first quote or tag on, a reason repeats the source.
     return { reason: thrown.reason.replace(/:? ?["!<].*|: .*/s, ''), line, column };
   }
@@ -95,23 +90,18 @@ export function placeIn(document: Document, path: readonly string[], harmless: r
   offsets.set(document, index);
   for (let length = path.length; length > 0; length--) {
     const offset = index.get(JSON.stringify(path.slice(0, length)));
-    if (offset !== undefined) {
-      return placeAtOffset(
-        document,
-        offset,
-        maskFor(document, [...path.filter((key) => !looksSecret(key)), ...harmless]),
-      );
-    }
+    if (offset === undefined) continue;
+    const shown = [...path.filter((key) => !looksSecret(key)), ...harmless];
+    return placeAtOffset(document, offset, maskFor(document, shown));
   }
   return { file: document.file, line: 1, column: 1 };
 }
 
 function indexDocument(document: Document): Map<string, number> {
   const index = new Map<string, number>();
+  const findKeys = isJson(document) ? indexJson5 : indexYaml;
   try {
-    (isJson(document) ? indexJson5 : indexYaml)(withPlainSpaces(document.text), (path, offset) =>
-      index.set(JSON.stringify(path), offset),
-    );
+    findKeys(withPlainSpaces(document.text), (path, offset) => index.set(JSON.stringify(path), offset));
   } catch {
     // Where the two JSON5 parsers disagree, the fault is still reported, without its line.
   }

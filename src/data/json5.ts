@@ -1,4 +1,4 @@
-import type { ValueNode } from '@humanwhocodes/momoa';
+import type { ElementNode, MemberNode, ValueNode } from '@humanwhocodes/momoa';
 import { json5, momoa } from '../base/lazy.js';
 
 /** The value of a JSON5 text, or undefined if it holds only comments. Throws a `SyntaxError`. */
@@ -12,12 +12,15 @@ export function parseJson5(text: string): unknown {
 /** Calls `found` with the offset of every key and list item. json5 itself gives no positions. */
 export function indexJson5(text: string, found: (path: readonly string[], offset: number) => void): void {
   const visit = (node: ValueNode, path: readonly string[]): void => {
-    const children = node.type === 'Object' ? node.members : node.type === 'Array' ? node.elements : [];
-    children.forEach((child, index) => {
-      const key = child.type === 'Element' ? String(index) : 'name' in child.name ? child.name.name : child.name.value;
+    const enter = (child: MemberNode | ElementNode, key: string): void => {
       found([...path, key], child.loc.start.offset);
       visit(child.value, [...path, key]);
-    });
+    };
+    if (node.type === 'Array') {
+      for (const [index, element] of node.elements.entries()) enter(element, String(index));
+    } else if (node.type === 'Object') {
+      for (const member of node.members) enter(member, 'name' in member.name ? member.name.name : member.name.value);
+    }
   };
   visit(momoa().parse(text, { mode: 'json5' }).body, []);
 }

@@ -34,7 +34,8 @@ export function newAllowance(): Allowance {
 export function adopt(value: unknown, document?: Document, allowance = newAllowance()): unknown {
   const copy = (node: unknown, origin: Origin, depth: number): unknown => {
     allowance.chars -= (typeof node === 'string' ? node.length : 0) + (origin.key?.length ?? 0);
-    if (--allowance.values < 0 || allowance.chars < 0 || depth > LIMITS.dataDepth) refuse(document);
+    allowance.values--;
+    if (allowance.values < 0 || allowance.chars < 0 || depth > LIMITS.dataDepth) refuse(document);
     if (!isData(node)) {
       const hint = 'Pass text, numbers, true or false, lists and plain objects.';
       fail('data-invalid', `The value of "${origin.key}" is not plain data.`, { hint });
@@ -86,7 +87,8 @@ export function mergeAll(layers: readonly unknown[], arrays: 'replace' | 'join')
   const top = present.at(-1);
   const isJoining = arrays === 'join' && Array.isArray(top);
   // A value of another kind hides all that lies below it.
-  const alike = present.slice(present.findLastIndex((layer) => !(isJoining ? Array.isArray : isTree)(layer)) + 1);
+  const isAlike = isJoining ? Array.isArray : isTree;
+  const alike = present.slice(present.findLastIndex((layer) => !isAlike(layer)) + 1);
   if (alike.length <= 1) return top;
 
   const slots = new Map<string, { values: unknown[]; origin?: Origin }>();

@@ -49,8 +49,14 @@ export function validate(contract: Contract, data: unknown): Diagnostic[] {
 
 /** `agents.list[0].id` */
 export function formatPath(path: readonly string[]): string {
-  const shown = path.map((key) => (looksSecret(key) ? '***' : key));
-  return shown.map((key, index) => (/^\d+$/.test(key) ? `[${key}]` : index > 0 ? `.${key}` : key)).join('');
+  const step = (key: string, index: number): string => {
+    if (/^\d+$/.test(key)) return `[${key}]`;
+    return index > 0 ? `.${key}` : key;
+  };
+  return path
+    .map((key) => (looksSecret(key) ? '***' : key))
+    .map(step)
+    .join('');
 }
 
 function explain({ instancePath, params }: Violation, subject: string, root: Schema, data: unknown): Diagnostic {
@@ -86,14 +92,11 @@ function explain({ instancePath, params }: Violation, subject: string, root: Sch
   const isShown = isScalar && value !== '' && !secret && schema.type !== 'object' && !looksSecret(value);
   const written = typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : value;
   const name = formatPath(path) || `The ${subject}`;
-  return error(
-    `${subject}-invalid`,
-    `${name} must be ${expected(schema)}, but is ${isShown ? written : kindOf(value)}.`,
-    {
-      ...placeOf(data, path, isShown ? [String(value)] : []),
-      hint: (typeof value === 'number' && schema.$comment) || hintFor(schema, value),
-    },
-  );
+  const message = `${name} must be ${expected(schema)}, but is ${isShown ? written : kindOf(value)}.`;
+  return error(`${subject}-invalid`, message, {
+    ...placeOf(data, path, isShown ? [String(value)] : []),
+    hint: (typeof value === 'number' && schema.$comment) || hintFor(schema, value),
+  });
 }
 
 function kindOf(value: unknown): string {

@@ -58,7 +58,7 @@ export function indexYaml(text: string, found: (path: readonly string[], offset:
     if (parent && (!parent.isMapping || parent.count % 2 === 0)) {
       const isKey = parent.isMapping && event.type === EVENT_ID.SCALAR;
       parent.key = isKey ? getScalarValue(text, event) : String(parent.count);
-      const offset = 'valueStart' in event ? event.valueStart : 'start' in event ? event.start : event.anchorStart;
+      const offset = offsetOf(event);
       if (offset >= 0) found([...parent.path, parent.key], offset);
     }
     if (parent) parent.count++;
@@ -67,4 +67,10 @@ export function indexYaml(text: string, found: (path: readonly string[], offset:
       stack.push({ path, isMapping: event.type === EVENT_ID.MAPPING, count: 0, key: '' });
     }
   }
+}
+
+/** Of a scalar, a collection or an alias. */
+function offsetOf(event: { valueStart: number } | { start: number } | { anchorStart: number }): number {
+  if ('valueStart' in event) return event.valueStart;
+  return 'start' in event ? event.start : event.anchorStart;
 }

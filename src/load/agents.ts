@@ -24,11 +24,8 @@ export function normalizeAgentId(id: string): string {
 export function agentsOf(config: unknown): Agent[] {
   const { entries, list, ownership } = (valueAt(config, ['agents']) ?? {}) as Tree;
   const isKeyed = isTree(entries) && Object.keys(entries).length > 0;
-  const written = isKeyed
-    ? Object.entries(entries)
-    : Array.isArray(list)
-      ? list.map((entry) => [entry?.id, entry])
-      : [];
+  const listed = Array.isArray(list) ? list.map((entry) => [entry?.id, entry]) : [];
+  const written = isKeyed ? Object.entries(entries) : listed;
   const agents = written.map(([id, entry]) => ({
     id: normalizeAgentId(String(id ?? '')),
     config: (isTree(entry) ? entry : {}) as AgentConfig,

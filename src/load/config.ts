@@ -83,24 +83,25 @@ function checkInterval({ container, key, path, schema }: Entry): Diagnostic[] {
   const every = container[key];
   const isInterval = schema && path.at(-2) === 'heartbeat' && key === 'every' && typeof every === 'string';
   if (!isInterval || readInterval(every) !== 'unreadable') return [];
-  const details = { ...placeOf(container, [key]), hint: 'Write it as 30m or 1h30m, or as 0m for no heartbeat.' };
-  return [
-    warning(
-      'config-interval-unreadable',
-      `${formatPath(path)} is not an interval, so heartbeat guidance is off.`,
-      details,
-    ),
-  ];
+  const message = `${formatPath(path)} is not an interval, so heartbeat guidance is off.`;
+  const hint = 'Write it as 30m or 1h30m, or as 0m for no heartbeat.';
+  return [warning('config-interval-unreadable', message, { ...placeOf(container, [key]), hint })];
 }
 
 /** OpenClaw has many keys that promptc passes over, so one is reported only if it seems meant as ours. */
 function findNearMiss({ container, key, path, containerSchema }: Entry): Diagnostic[] {
   if (containerSchema.additionalProperties === false) return [];
-  const misspelt = nearest(key, keysOf(containerSchema), key.length < 5 ? 0 : key.length < 9 ? 1 : 2);
+  const misspelt = nearest(key, keysOf(containerSchema), slipsAllowedIn(key));
   const meant = misspelt === undefined ? properPlaceOf(path) : `"${misspelt}"`;
   if (meant === undefined) return [];
   const details = { ...placeOf(container, [key]), hint: `Did you mean ${meant}?` };
   return [warning('config-key-unknown', `${formatPath(path)} is not a key that promptc reads.`, details)];
+}
+
+/** A short key is soon another word. */
+function slipsAllowedIn({ length }: string): number {
+  if (length < 5) return 0;
+  return length < 9 ? 1 : 2;
 }
 
 /** The full path of a setting that was written too high, as `workspace` for `agents.defaults.workspace`. */
@@ -109,9 +110,11 @@ function properPlaceOf(path: readonly string[]): string | undefined {
   const isHigh = path.length === 1 || (path.length === 2 && path[0] === 'agents');
   // At the top, `models` is a group of OpenClaw's own.
   if (!isHigh || key === 'models') return undefined;
-  const has = (group: readonly string[]): boolean =>
-    [...group, key].reduce<Schema | undefined>((schema, name) => schema && childOf(schema, name), configSchema()) !==
-    undefined;
+  const has = (group: readonly string[]): boolean => {
+    let schema: Schema | undefined = configSchema();
+    for (const name of [...group, key]) schema &&= childOf(schema, name);
+    return schema !== undefined;
+  };
   return [['prompt'], ['agents', 'defaults']].find(has)?.concat(key).join('.');
 }
 

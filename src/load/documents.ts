@@ -49,10 +49,8 @@ export function writtenPath(disk: Disk, container: unknown, key: string | number
   const written = isTree(container) || Array.isArray(container) ? (container as Tree)[key] : undefined;
   if (typeof written !== 'string' || written.trim() === '') return undefined;
   const { base = '', home } = originOf(container, String(key))?.document ?? {};
-  return path.resolve(
-    base,
-    expandHome(written.trim(), () => home ?? disk.observe(os.homedir)),
-  );
+  const expanded = expandHome(written.trim(), () => home ?? disk.observe(os.homedir));
+  return path.resolve(base, expanded);
 }
 
 export function writtenPaths(disk: Disk, list: readonly string[]): string[] {

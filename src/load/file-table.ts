@@ -49,7 +49,8 @@ export function fileTable(configured: readonly FileEntry[] = []): FileTable {
   const entries = [...BUILT_IN, ...configured].map(({ path, ...amendments }) => {
     const isExclusion = path.startsWith('!');
     const pattern = normalizePath(isExclusion ? path.slice(1) : path);
-    const [isNamed, folder] = [globMatcher(pattern), `${pattern.toLowerCase()}/`];
+    const isNamed = globMatcher(pattern);
+    const folder = `${pattern.toLowerCase()}/`;
     // What an entry says of a folder holds for all that is in it.
     const matches = (file: string): boolean => isNamed(file) || file.toLowerCase().startsWith(folder);
     return { pattern, isExclusion, matches, amendments: isExclusion ? { enabled: false } : amendments };

@@ -92,7 +92,8 @@ export class Folder {
     const files: Located[] = [];
     let folders = 0;
     const visit = (folder: Located, levels: number, trail: readonly string[]): void => {
-      if (++folders > LIMITS.foldersPerScan) return;
+      folders++;
+      if (folders > LIMITS.foldersPerScan) return;
       for (const [name, kind] of this.list(folder.real)) {
         if (skips(name)) continue;
         const child = this.#child(folder, name);

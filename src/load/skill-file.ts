@@ -67,7 +67,8 @@ function readHeader(yaml: string, firstLine: number, warn: Warn): Header {
     data.metadata ??= new Unparsed(yaml.slice(colonless), firstLine + lineAt(yaml, colonless) - 1);
   }
   const nearest = fields().findLast(({ line }) => line <= faultLine) ?? fields()[0];
-  for (const { key, line } of repaired.length === 0 && nearest ? [nearest] : repaired.slice(0, MOST_REPAIR_WARNINGS)) {
+  const blamed = repaired.length === 0 && nearest ? [nearest] : repaired.slice(0, MOST_REPAIR_WARNINGS);
+  for (const { key, line } of blamed) {
     const message = `The front matter is not valid YAML at "${key}", so it was read field by field.`;
     const hint = 'Give each key once, with a space after its colon, and put quotes around text.';
     warn('skill-field-repaired', message, line, hint);
@@ -78,8 +79,9 @@ function readHeader(yaml: string, firstLine: number, warn: Warn): Header {
 /** YAML takes `[beta]` or `1.10` for something other than text, and so these are read as typed. */
 function textOf({ data, fieldOf }: Header, key: string): string {
   const value = entryOf(data, key) ?? '';
-  const field = typeof value === 'string' ? undefined : fieldOf(key);
-  return squeeze(field ? asTyped(field) : typeof value === 'string' ? value : '');
+  if (typeof value === 'string') return squeeze(value);
+  const field = fieldOf(key);
+  return field ? squeeze(asTyped(field)) : '';
 }
 
 function readName(header: Header, warn: Warn): string {
@@ -118,12 +120,8 @@ function readGatesOf({ data, fieldOf }: Header, warn: Warn): Pick<SkillFile, 'ga
 
   const line = gates.line ?? fieldOf(gates.field)?.line ?? 1;
   const invalid = `Its ${gates.message} cannot be read (line ${line}), and gates that cannot be read are not passed.`;
-  warn(
-    'skill-gates-unreadable',
-    `The skill is left out. ${invalid}`,
-    line,
-    'Check its brackets, quotes and indentation.',
-  );
+  const hint = 'Check its brackets, quotes and indentation.';
+  warn('skill-gates-unreadable', `The skill is left out. ${invalid}`, line, hint);
   return { gates: NO_GATES, invalid };
 }
 

@@ -6,6 +6,7 @@ import { embeddedSources } from '../template/embedded.js';
 import { builtinLabel, type Source } from '../template/source.js';
 import type { Disk } from './disk.js';
 import { readSourceFile } from './documents.js';
+import { UNLISTABLE } from './folder.js';
 import { isPackage } from './packages.js';
 
 export const TEMPLATE_ENDING = /\.(hbs|handlebars)$/i;
@@ -40,7 +41,7 @@ export function loadSources(
   const entries = real === undefined ? [] : disk.list(real);
   if (!entries) {
     diagnostics.push(
-      error('template-unreadable', 'The folder cannot be read.', { file: folder, hint: 'Check its permissions.' }),
+      error('template-unreadable', 'The folder cannot be read.', { file: folder, hint: UNLISTABLE.hint }),
     );
   }
   const sources = new Map<string, Source>();

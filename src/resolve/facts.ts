@@ -10,16 +10,9 @@ export function checkFacts(facts: Facts): void {
   const diagnostics: Diagnostic[] = validate(factsContract, withoutUnsetFiles(facts));
   const { channel, now } = facts?.turn ?? {};
   if (channel !== undefined && facts.session?.chat === undefined) {
-    diagnostics.push(
-      error(
-        'facts-chat-missing',
-        'turn.channel needs session.chat, since that decides whether private files are sent.',
-        {
-          ...placeOf(facts, ['turn', 'channel']),
-          hint: 'Set session.chat (--chat) to direct, group or channel.',
-        },
-      ),
-    );
+    const message = 'turn.channel needs session.chat, since that decides whether private files are sent.';
+    const hint = 'Set session.chat (--chat) to direct, group or channel.';
+    diagnostics.push(error('facts-chat-missing', message, { ...placeOf(facts, ['turn', 'channel']), hint }));
   }
   if (typeof now === 'string' && parseInstant(now) === undefined) {
     diagnostics.push(

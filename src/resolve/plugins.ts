@@ -98,14 +98,11 @@ export function contribute(
   const overlay =
     run.harness === 'codex' ? undefined : gpt5Contribution(run.model, run.settings.personality !== 'off', render);
   const contributors = [...(overlay ? [{ name: 'gpt5', contribute: () => overlay }] : []), ...plugins];
-  const parts = contributors
-    .filter((plugin) => plugin.contribute)
-    .flatMap(
-      (plugin) =>
-        attempt(plugin.name, 'contribute()', diagnostics, () =>
-          readContribution(plugin.name, plugin.contribute?.(pluginSession(run))),
-        ) ?? [],
-    );
+  const parts = contributors.flatMap((plugin) => {
+    if (!plugin.contribute) return [];
+    const read = (): Part => readContribution(plugin.name, plugin.contribute?.(pluginSession(run)));
+    return attempt(plugin.name, 'contribute()', diagnostics, read) ?? [];
+  });
   return {
     stable: {
       stablePrefix: joinDistinct(parts.map(({ prefix }) => prefix)),

@@ -34,7 +34,8 @@ export function resolveVars(declared: Tree, given: Tree | undefined): Tree {
 function kindOf(value: unknown): string | undefined {
   if (value === null) return undefined;
   if (typeof value === 'object') return isTree(value) ? 'a group of keys' : 'a list';
-  return typeof value === 'boolean' ? 'true or false' : typeof value === 'number' ? 'a number' : 'text';
+  if (typeof value === 'boolean') return 'true or false';
+  return typeof value === 'number' ? 'a number' : 'text';
 }
 
 /** `--var` gives only text, and the text "false" would count as true. */

@@ -35,13 +35,12 @@ export interface Section {
 
 const MOST_BREAKPOINTS = 2;
 
-const NO_FRONT_MATTER = error(
-  'section-key-missing',
-  'A new section needs front matter with order, cache and promptModes.',
-  {
-    hint: 'Open the file with these five lines: ---, order: 500, cache: stable, promptModes: [full], ---.',
-  },
-);
+const NO_FRONT_MATTER: Diagnostic = {
+  code: 'section-key-missing',
+  severity: 'error',
+  message: 'A new section needs front matter with order, cache and promptModes.',
+  hint: 'Open the file with these five lines: ---, order: 500, cache: stable, promptModes: [full], ---.',
+};
 
 /** `sections/codex/persona` is the section `persona` of the Codex harness. */
 export function identify(name: string): { id: string; harness: Harness } {

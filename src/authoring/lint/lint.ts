@@ -1,19 +1,12 @@
 import { type Diagnostic, withoutRepeats } from '../../base/diagnostics.js';
 import { warningsOf } from '../scenarios.js';
-import {
-  channelInToolDescription,
-  configInsideWorkspace,
-  fileNearItsCap,
-  nameThatMatchesNothing,
-  unmetExpectation,
-} from './run-rules.js';
-import {
-  dateInStableSection,
-  nearlyAnOverride,
-  sectionThatNeverAppears,
-  toolWithoutCondition,
-} from './section-rules.js';
+import { dateInStableSection } from './dates.js';
+import { fileNearItsCap, unmetExpectation } from './limits.js';
+import { globThatMatchesNothing, nearlyAnOverride, skillThatDoesNotExist } from './names.js';
 import type { Rule, Subject } from './subject.js';
+import { channelInToolDescription, toolWithoutCondition } from './tools.js';
+import { sectionThatNeverAppears } from './unreachable.js';
+import { configInsideWorkspace } from './workspace.js';
 
 const compilerWarnings: Rule = ({ trials }) => trials.flatMap(({ compiled }) => warningsOf(compiled));
 
@@ -26,7 +19,8 @@ const RULES: readonly Rule[] = [
   dateInStableSection,
   channelInToolDescription,
   fileNearItsCap,
-  nameThatMatchesNothing,
+  globThatMatchesNothing,
+  skillThatDoesNotExist,
   unmetExpectation,
 ];
 

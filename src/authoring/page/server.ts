@@ -53,18 +53,21 @@ export async function servePage(port: number | undefined, onStream: OnStream): P
     else answer(404).end('There is nothing here.\n');
   });
 
-  const listen = (at: number): Promise<unknown> => once(server.listen(at, LOOPBACK), 'listening');
-  await (port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(port)).catch(
-    ({ code }: NodeJS.ErrnoException) =>
-      fail(
-        'port-unavailable',
-        `Port ${port ?? 0} ${code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${code})`}.`,
-        {
-          hint: 'Choose another with --port, or any free one with --port 0.',
-        },
-      ),
-  );
+  await listen(server, port);
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+}
+
+async function listen(server: http.Server, port: number | undefined): Promise<void> {
+  const open = (at: number): Promise<unknown> => once(server.listen(at, LOOPBACK), 'listening');
+  try {
+    if (port === undefined) await open(USUAL_PORT).catch(() => open(0));
+    else await open(port);
+  } catch (thrown) {
+    const { code } = thrown as NodeJS.ErrnoException;
+    const cause = code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${code})`;
+    const hint = 'Choose another with --port, or any free one with --port 0.';
+    fail('port-unavailable', `Port ${port ?? 0} ${cause}.`, { hint });
+  }
 }
 
 /**

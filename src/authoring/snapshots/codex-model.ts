@@ -19,6 +19,7 @@ export interface Catalogue {
   readonly label: string;
 }
 
+const WHICH_FILE = "Give Codex's models_cache.json or models.json.";
 const FOLDER = 'codex-model';
 const DEFAULT_MODEL = 'gpt-5.5';
 
@@ -67,11 +68,9 @@ export function pinnedFiles(
   try {
     models = valueAt(JSON.parse(text), ['models']);
   } catch {
-    refuse('The catalogue is not valid JSON.', "Give Codex's models_cache.json or models.json.");
+    refuse('The catalogue is not valid JSON.', WHICH_FILE);
   }
-  if (!Array.isArray(models)) {
-    return refuse('The catalogue has no "models" list.', "Give Codex's models_cache.json or models.json.");
-  }
+  if (!Array.isArray(models)) return refuse('The catalogue has no "models" list.', WHICH_FILE);
   const slugs = models.map((model) => String(valueAt(model, ['slug'])));
   const model: unknown =
     models[slugs.indexOf(slug)] ?? refuse(`The catalogue has no model "${slug}".`, suggest(slug, slugs));

@@ -30,33 +30,14 @@ export function snapshotFiles(input: SnapshotInput): Record<string, string> {
   const { run } = compiled.session.draft;
   const isCodex = run.harness === 'codex';
   const layers = isCodex ? codexLayers(input) : defaultLayers(prompt);
-  const { kind, chat = 'none', owner } = run.session;
-  const about = {
-    agent: run.settings.agent,
-    harness: run.harness,
-    mode: run.mode,
-    model: run.model ?? 'none',
-    kind,
-    chat,
-    owner,
-  };
-  const turn = { trigger: facts.turn?.trigger, channel: facts.turn?.channel, delivery: facts.turn?.delivery };
 
   const document = joinBlocks([
     `# ${name}`,
     `${SIGNATURE} Change the scenario or the sections, not this file.`,
-    list(
-      Object.entries({ ...about, ...turn, stableHash: prompt.stableHash }).flatMap(([key, value]) =>
-        value === undefined ? [] : `${key}: ${value}`,
-      ),
-    ),
+    list(summaryOf(input)),
     '## Sizes',
-    [
-      `| Layer | Characters | Tokens, at ${CHARS_PER_TOKEN} characters each |`,
-      '|---|---|---|',
-      ...layers.map(({ title, text }) => `| ${title} | ${text.length} | ${Math.ceil(text.length / CHARS_PER_TOKEN)} |`),
-    ].join('\n'),
-    ...layers.map(({ title, about: note, text }) => joinBlocks([`## ${title}`, note, text && fenced(text)])),
+    sizeTable(layers),
+    ...layers.map(({ title, about, text }) => joinBlocks([`## ${title}`, about, text && fenced(text)])),
     '## Files and skills',
     list([
       ...prompt.files.map(({ path, status }) => `${path}: ${status}`),
@@ -68,6 +49,24 @@ export function snapshotFiles(input: SnapshotInput): Record<string, string> {
     [`${name}.md`]: `${document}\n`,
     ...(isCodex && { [`${name}.tools.json`]: formatJson(tools) }),
   };
+}
+
+function summaryOf({ facts, compiled: { prompt, session } }: SnapshotInput): string[] {
+  const { settings, harness, mode, model = 'none' } = session.draft.run;
+  const { kind, chat = 'none', owner } = session.draft.run.session;
+  const { trigger, channel, delivery } = facts.turn ?? {};
+  const run = { agent: settings.agent, harness, mode, model, kind, chat, owner, trigger, channel, delivery };
+  return Object.entries({ ...run, stableHash: prompt.stableHash })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}: ${value}`);
+}
+
+function sizeTable(layers: readonly Layer[]): string {
+  return [
+    `| Layer | Characters | Tokens, at ${CHARS_PER_TOKEN} characters each |`,
+    '|---|---|---|',
+    ...layers.map(({ title, text }) => `| ${title} | ${text.length} | ${Math.ceil(text.length / CHARS_PER_TOKEN)} |`),
+  ].join('\n');
 }
 
 function defaultLayers(prompt: Prompt): Layer[] {
@@ -112,6 +111,8 @@ function list(items: readonly string[]): string {
 
 /** A fence longer than any in the text. */
 function fenced(text: string): string {
-  const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2) + 1);
+  const runs: string[] = text.match(/`{3,}/g) ?? [];
+  const longest = runs.reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
   return `${fence}text\n${text}\n${fence}`;
 }

@@ -9,7 +9,7 @@ import { conclude } from '../terminal.js';
 
 export const run: Run<typeof COMPILE_FLAGS> = async (flags) => {
   const inputs = new Set(flags.plugin?.map((file) => path.resolve(file)));
-  const onInput = (file: string): void => void inputs.add(file);
+  const onInput = inputs.add.bind(inputs);
   const facts = factsFrom(flags, flags.facts, new Disk(onInput));
   const { prompt } = await new Pipeline(await optionsFrom(flags, facts), onInput).compile(facts);
   const exitCode = conclude(prompt.diagnostics, flags.strict);

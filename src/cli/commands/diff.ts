@@ -7,7 +7,7 @@ import { loadTokenCounter } from '../../base/tokens.js';
 import { Pipeline } from '../../compiler.js';
 import type { Facts } from '../../generated/types.js';
 import type { Run } from '../command.js';
-import type { DIFF_FLAGS } from '../commands.js';
+import type { DIFF_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
 import { conclude, painter, writeResult, writeStyled } from '../terminal.js';
 import { formatChanges } from '../views/changes.js';
@@ -22,7 +22,8 @@ export const run: Run<typeof DIFF_FLAGS> = async (flags, [first = '', second = '
     diagnostics.push(...prompt.diagnostics);
     return { prompt, facts };
   };
-  const [before, after] = [await read(first), await read(second)];
+  const before = await read(first);
+  const after = await read(second);
   const cause = before.facts && after.facts && breakBeforePrompt(before.facts, after.facts);
   const changes = comparePrompts(before.prompt, after.prompt, await loadTokenCounter(), cause);
   if (flags.json) writeResult(formatJson(changes));

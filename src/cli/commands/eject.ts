@@ -5,7 +5,7 @@ import { writeNewFiles } from '../../authoring/write.js';
 import { Pipeline } from '../../compiler.js';
 import { Disk } from '../../load/disk.js';
 import type { Run } from '../command.js';
-import type { EJECT_FLAGS } from '../commands.js';
+import type { EJECT_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
 import { displayPath, writeResult } from '../terminal.js';
 
@@ -16,10 +16,8 @@ export const run: Run<typeof EJECT_FLAGS> = async (flags, [id = '']) => {
   const project = new Pipeline(await optionsFrom({ ...flags, sections: existing })).project();
   const sections = named ?? path.join(projectFolder(project), 'sections');
   const templates = path.join(path.dirname(sections), 'templates');
-  const files = ejectedFiles(flags.harness === 'codex' && !id.includes('/') ? `codex/${id}` : id, project.catalog, {
-    sections,
-    templates,
-  });
+  const name = flags.harness === 'codex' && !id.includes('/') ? `codex/${id}` : id;
+  const files = ejectedFiles(name, project.catalog, { sections, templates });
   writeNewFiles(files, 'Edit that file, or remove it to get the built-in back.');
 
   const written = [...files.keys()].map(displayPath);

@@ -3,7 +3,7 @@ import { formatJson } from '../../base/text.js';
 import { loadTokenCounter } from '../../base/tokens.js';
 import { Pipeline } from '../../compiler.js';
 import type { Run } from '../command.js';
-import type { EXPLAIN_FLAGS } from '../commands.js';
+import type { EXPLAIN_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
 import { conclude, painter, writeResult, writeStyled } from '../terminal.js';
 import { formatExplanation } from '../views/explanation.js';

@@ -6,7 +6,7 @@ import { fail } from '../../base/diagnostics.js';
 import { Disk } from '../../load/disk.js';
 import { CONFIG_NAME } from '../../load/own-files.js';
 import type { Run } from '../command.js';
-import type { INIT_FLAGS } from '../commands.js';
+import type { INIT_FLAGS } from '../flags.js';
 import { displayPath, writeResult } from '../terminal.js';
 
 export const run: Run<typeof INIT_FLAGS> = async ({ plain }, [given = '.']) => {

@@ -16,9 +16,8 @@ export const run: Run<typeof PROJECT_FLAGS> = async (flags) => {
   const drifted = files.filter(({ expected, found }) => expected?.trimEnd() !== found?.trimEnd());
   for (const { file, expected, found } of drifted) {
     if (expected === undefined || found === undefined) continue;
-    writeStyled(
-      `${paint('bold', `${displayPath(file)}: - as recorded, + as compiled now`)}\n${formatDiff(diffLines(found, expected), paint)}\n\n`,
-    );
+    const title = paint('bold', `${displayPath(file)}: - as recorded, + as compiled now`);
+    writeStyled(`${title}\n${formatDiff(diffLines(found, expected), paint)}\n\n`);
   }
   if (drifted.length === 0) writeStyled(`${paint('green', `No drift in ${plural(files.length, 'snapshot file')}.`)}\n`);
   return conclude([...diagnostics, ...drifted.map(describe)], flags.strict);

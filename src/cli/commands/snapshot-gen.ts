@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { isGenerated, planSnapshots } from '../../authoring/snapshots/plan.js';
+import { isGenerated, planSnapshots, type SnapshotFile } from '../../authoring/snapshots/plan.js';
 import { writeFileAtomic } from '../../authoring/write.js';
 import { type Diagnostic, warning } from '../../base/diagnostics.js';
 import { Pipeline } from '../../compiler.js';
@@ -13,23 +13,27 @@ export const run: Run<typeof PROJECT_FLAGS> = async (flags) => {
   if (conclude(diagnostics, flags.strict) !== 0) return 1;
   const kept: Diagnostic[] = [];
   for (const snapshot of files) {
-    const { file, expected, found } = snapshot;
-    if (expected === undefined && !isGenerated(snapshot)) {
-      const hint = 'Move it out of snapshots/, or "snapshot check" reports it as left over.';
-      kept.push(
-        warning('snapshot-foreign', 'No scenario has this name, but promptc did not write the file, so it stays.', {
-          file,
-          hint,
-        }),
-      );
-      continue;
-    }
-    if (expected === undefined) fs.rmSync(file);
-    else if (expected !== found) writeFileAtomic(file, expected);
-    writeResult(
-      `${expected === undefined ? 'removed  ' : expected === found ? 'unchanged' : 'wrote    '} ${displayPath(file)}\n`,
-    );
+    const { file, expected } = snapshot;
+    if (expected === undefined && !isGenerated(snapshot)) kept.push(warnOfForeign(file));
+    else writeResult(`${bringUpToDate(snapshot).padEnd('unchanged'.length)} ${displayPath(file)}\n`);
   }
   writeResult('Next: commit the snapshots, and run "promptc snapshot check" in CI.\n');
   return conclude(kept, flags.strict);
 };
+
+function bringUpToDate({ file, expected, found }: SnapshotFile): 'unchanged' | 'removed' | 'wrote' {
+  if (expected === undefined) {
+    fs.rmSync(file);
+    return 'removed';
+  }
+  if (expected === found) return 'unchanged';
+  writeFileAtomic(file, expected);
+  return 'wrote';
+}
+
+function warnOfForeign(file: string): Diagnostic {
+  return warning('snapshot-foreign', 'No scenario has this name, but promptc did not write the file, so it stays.', {
+    file,
+    hint: 'Move it out of snapshots/, or "snapshot check" reports it as left over.',
+  });
+}

@@ -5,7 +5,7 @@ import { writeFileAtomic } from '../../authoring/write.js';
 import { Pipeline } from '../../compiler.js';
 import { Disk } from '../../load/disk.js';
 import type { Run } from '../command.js';
-import type { SYNC_FLAGS } from '../commands.js';
+import type { SYNC_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
 import { displayPath, writeResult } from '../terminal.js';
 

@@ -1,5 +1,5 @@
 import type { Explanation } from '../../authoring/explanation.js';
-import { isNear } from '../../authoring/limit-use.js';
+import { isNear, type LimitUse } from '../../authoring/limit-use.js';
 import { groupBy } from '../../base/lists.js';
 import { joinBlocks, plural } from '../../base/text.js';
 import { isBuiltinLabel } from '../../template/source.js';
@@ -13,24 +13,17 @@ const COLOURS = { stable: 'green', dynamic: 'magenta' } as const satisfies Recor
 /** An explanation for the terminal. With `detail`, every skill and tool has a line. */
 export function formatExplanation(report: Explanation, detail: boolean, paint: Paint): string {
   const part = (title: string, body: string): string => body && `${paint('bold', title)}\n${body}`;
+  const harness = report.harness === 'default' ? '' : ` on ${report.harness}`;
+  const advice = report.advice.map((line) => [line]);
   return `${joinBlocks([
-    part(
-      `The prompt of agent ${report.agent}, in ${report.mode} mode${report.harness === 'default' ? '' : ` on ${report.harness}`}`,
-      overview(report, paint),
-    ),
+    part(`The prompt of agent ${report.agent}, in ${report.mode} mode${harness}`, overview(report, paint)),
     part('Sections', sections(report, paint)),
     part('Files', files(report, paint)),
     part('Skills', skills(report, detail, paint)),
     part('Tools', tools(report, detail, paint)),
     part('Limits', limits(report, paint)),
     part('Cut or left out', losses(report, detail, paint)),
-    part(
-      'Advice',
-      table(
-        report.advice.map((advice) => [advice]),
-        paint,
-      ),
-    ),
+    part('Advice', table(advice, paint)),
     paint('dim', report.note),
   ])}\n`;
 }
@@ -115,7 +108,7 @@ function tools(report: Explanation, detail: boolean, paint: Paint): string {
 function limits(report: Explanation, paint: Paint): string {
   const rows = report.limits.map((use): Cell[] => {
     const { subject, used, max, unit, setting } = use;
-    const style = used > max ? 'red' : isNear(use) ? 'yellow' : 'cyan';
+
     return [
       subject,
       used,
@@ -123,11 +116,16 @@ function limits(report: Explanation, paint: Paint): string {
       max,
       unit,
       percent(used / max).padStart(4),
-      bar(used / max, style),
+      bar(used / max, styleOfUse(use)),
       { text: setting, style: 'dim' },
     ];
   });
   return table(rows, paint);
+}
+
+function styleOfUse(use: LimitUse): Style {
+  if (use.used > use.max) return 'red';
+  return isNear(use) ? 'yellow' : 'cyan';
 }
 
 /** Items with the same fate share a line. */
@@ -137,16 +135,15 @@ function losses(report: Explanation, detail: boolean, paint: Paint): string {
     ...report.skills.map((skill) => ({ ...skill, kind: 'skill' })),
     ...report.sections.map((section) => ({ ...section, kind: 'section', name: section.id })),
   ].filter(({ reason }) => reason !== undefined);
-  const lines = [...groupBy(lost, ({ kind, status: fate, reason }) => `${kind} ${fate} ${reason}`).values()].map(
-    (group) => {
-      const [{ kind, status: fate, reason = '' }] = group;
-      const names = group
-        .slice(0, detail || kind !== 'skill' ? undefined : MOST_NAMES)
-        .map(({ name }) => name.replaceAll('\n', ' '));
-      const more = group.length > names.length ? ` and ${group.length - names.length} more` : '';
-      const subject = `${kind}${group.length > 1 ? 's' : ''} ${names.join(', ')}${more}`;
-      return `  ${paint(fate === 'omitted' ? 'dim' : 'yellow', fate.padEnd(10))}  ${paint([], subject)}: ${paint('dim', reason)}`;
-    },
-  );
+  const byFate = groupBy(lost, ({ kind, status: fate, reason }) => `${kind} ${fate} ${reason}`);
+  const lines = [...byFate.values()].map((group) => {
+    const [{ kind, status: fate, reason = '' }] = group;
+    const names = group
+      .slice(0, detail || kind !== 'skill' ? undefined : MOST_NAMES)
+      .map(({ name }) => name.replaceAll('\n', ' '));
+    const more = group.length > names.length ? ` and ${group.length - names.length} more` : '';
+    const subject = `${kind}${group.length > 1 ? 's' : ''} ${names.join(', ')}${more}`;
+    return `  ${paint(fate === 'omitted' ? 'dim' : 'yellow', fate.padEnd(10))}  ${paint([], subject)}: ${paint('dim', reason)}`;
+  });
   return lines.join('\n');
 }

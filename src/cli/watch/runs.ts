@@ -17,7 +17,7 @@ import { factsFrom, optionsFrom } from '../inputs.js';
 /** Compiles the run of the command line, or one that a page's switches make of it, and notes every path that it reads. */
 export class Runs implements Source {
   readonly inputs = new Set<string>();
-  readonly #note = (input: string): unknown => this.inputs.add(input);
+  readonly #note = this.inputs.add.bind(this.inputs);
   readonly #disk = new Disk(this.#note);
   readonly #flags: SharedFlags & OutputFlags;
   readonly #loadedPlugins: ReadonlyMap<string, string | undefined>;

@@ -1,0 +1,52 @@
+import { warning } from '../../base/diagnostics.js';
+import type { Section } from '../../template/sections.js';
+import { textsById } from '../parts.js';
+import type { Trial } from '../scenarios.js';
+import { proseOf } from './prose.js';
+import { liveSections, type Rule } from './subject.js';
+
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?';
+
+const DATE_OR_TIME = new RegExp(
+  [
+    '\\b\\d{4}-\\d\\d-\\d\\d(?!\\d)',
+    '\\b\\d\\d?[/.]\\d\\d?[/.]\\d{4}\\b',
+    `\\b${MONTH} \\d\\d?(?:st|nd|rd|th)?,? \\d{4}\\b`,
+    `\\b\\d\\d? ${MONTH} \\d{4}\\b`,
+    '(?<![\\w:+-])(?:[01]?\\d|2[0-3]):[0-5]\\d\\b',
+  ].join('|'),
+);
+
+export const dateInStableSection: Rule = ({ project, trials }) => {
+  const printed = trials.map(ownStableTexts);
+  return liveSections(project)
+    .filter(({ meta }) => meta.cache === 'stable')
+    .flatMap((section) => {
+      const written = proseOf(section, project.catalog).flatMap(({ text, placeOf: at }) => {
+        const match = DATE_OR_TIME.exec(text);
+        return match ? { date: match[0], place: at(match.index) } : [];
+      });
+      // One may also come in through a variable or a plugin.
+      const date = printed.map((texts) => DATE_OR_TIME.exec(texts.get(section) ?? '')?.[0]).find(Boolean);
+      return written.length === 0 && date ? [{ date, place: { file: section.source.file } }] : written;
+    })
+    .map(({ date, place }) => {
+      const message = `A stable section has the date or time "${date}". It will go stale, or break the cache each time it changes.`;
+      const hint = 'For the current date, use {{turn.date}} in a section with cache: dynamic.';
+      return warning('stable-date', message, { ...place, hint });
+    });
+};
+
+/** Each stable section's text, without the files, skills, paths and model ids in it, whose dates are only data. */
+function ownStableTexts({ compiled: { prompt, session } }: Trial): Map<Section, string> {
+  const { stable, draft } = session;
+  const { workspace = '', model = '', settings } = stable.context;
+  const names = [workspace, model, ...settings.aliases.map((alias) => alias.model)];
+  const data = [...stable.files.flatMap(({ text, file }) => [text, file.path]), stable.skills.text, ...names];
+  const texts = textsById(prompt);
+  const without = (text: string): string =>
+    data.reduce((rest, piece) => (piece ? rest.replace(piece, '') : rest), text);
+  return new Map(
+    draft.catalog.sections[draft.run.harness].map((section) => [section, without(texts.get(section.id) ?? '')]),
+  );
+}
