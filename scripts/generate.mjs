@@ -10,6 +10,9 @@ import { compile } from 'json-schema-to-typescript';
 
 const VALIDATED = ['config', 'facts', 'section'];
 const ALL = [...VALIDATED, 'context', 'templates'];
+/** The keywords that are read at run time: by the template check, and by the messages about invalid data. */
+const SHAPE_KEYWORDS = ['type', 'properties', 'additionalProperties', 'items', 'x-dynamic', 'x-setting'];
+const MESSAGE_KEYWORDS = [...SHAPE_KEYWORDS, 'enum', 'minimum', 'maximum', 'writeOnly', '$comment'];
 const UNCHECKED = '// @ts-nocheck\n';
 
 const schemaFile = (name) => `schemas/${name}.schema.json`;
@@ -29,15 +32,18 @@ function defaultsOf(schema) {
   return present.length > 0 ? Object.fromEntries(present) : undefined;
 }
 
-/** Keeps what messages and the template check read. */
-function trim(schema) {
+function trim(schema, keywords) {
   if (typeof schema !== 'object') return {};
-  const { description, title, definitions, required, $schema, default: _, if: __, then, ...kept } = schema;
+  const kept = Object.fromEntries(Object.entries(schema).filter(([keyword]) => keywords.includes(keyword)));
   if (kept.properties) {
-    kept.properties = Object.fromEntries(Object.entries(kept.properties).map(([key, child]) => [key, trim(child)]));
+    const children = Object.entries(kept.properties).map(([key, child]) => [key, trim(child, keywords)]);
+    kept.properties = Object.fromEntries(children);
   }
-  for (const key of ['items', 'additionalProperties']) if (typeof kept[key] === 'object') kept[key] = trim(kept[key]);
-  return { ...kept, ...then };
+  for (const key of ['items', 'additionalProperties']) {
+    if (typeof kept[key] === 'object') kept[key] = trim(kept[key], keywords);
+  }
+
+  return { ...kept, ...schema.then };
 }
 
 async function writeSchemas() {
@@ -47,8 +53,10 @@ async function writeSchemas() {
   for (const [name, input] of Object.entries(schemas.templates.properties)) {
     if (input.title === 'Context') schemas.templates.properties[name] = {};
   }
-  const lazily = (name) =>
-    `export const ${name}Schema = once((): Schema => JSON.parse(${JSON.stringify(JSON.stringify(trim(schemas[name])))}));`;
+  const lazily = (name) => {
+    const json = JSON.stringify(trim(schemas[name], VALIDATED.includes(name) ? MESSAGE_KEYWORDS : SHAPE_KEYWORDS));
+    return `export const ${name}Schema = once((): Schema => JSON.parse(${JSON.stringify(json)}));`;
+  };
   const imports = `import { once } from '../base/lazy.js';\nimport type { Schema } from '../data/schema.js';`;
   write('schemas', [imports, ...ALL.map(lazily)].join('\n'));
 

@@ -1,7 +1,7 @@
 import { checkOptions } from '../data/options.js';
 import { type Block, blocksOf, expectHalves, type Halves } from './blocks.js';
 
-// Each function returns the request fields for the system prompt, to spread into that SDK's call.
+// Each function here and in openai.ts returns the request fields for the system prompt, to spread into that SDK's call.
 // Tools and `turnContext` are the caller's to place.
 
 /** For providers that cache only what is marked. */

@@ -9,6 +9,7 @@ import { OUTER_CONTEXTS, type Source, type Spec, type Template, WHOLE_LINE } fro
 /** Renders a template, without the blank lines at its start or the white space at its end. */
 export type Render = (context: object) => string;
 
+/** A template as Handlebars calls a partial. */
 type Call = (context: unknown, options: { readonly data?: unknown }) => string;
 
 // The runtime's own types are empty.

@@ -11,6 +11,7 @@ export interface Subject {
   readonly countTokens: CountTokens;
 }
 
+/** One check of `promptc check`. All are listed in lint.ts. */
 export type Rule = (subject: Subject) => Diagnostic[];
 
 /** The sections of both harnesses that some run may have. */

@@ -8,6 +8,12 @@ import { liveSections, type Rule, toolsInUse } from './subject.js';
 /** A name in backticks, before the word "tool", or with an underscore. A bare `read` is just a word. */
 const TOOL_MENTION = /(?<=`)[\w-]+(?=[` (])|\b[\w-]+(?= tool\b)|(?<![\w.-])[a-z]+(?:_[a-z]+)+(?![\w-]|\.\w)/g;
 
+/** In lower case, the last three are ordinary words. */
+const CHANNEL_NAMES = [
+  /\b(telegram|discord|whatsapp|imessage|webchat|googlechat|google chat|msteams|mattermost|qqbot)\b/i,
+  /(?<!^|\. )\b(Slack|Signal|Matrix)\b/,
+];
+
 export const toolWithoutCondition: Rule = (subject) => {
   const tools = new Set([...toolsInUse(subject), ...configDefaults.prompt.tools, 'update_plan']);
   return liveSections(subject.project)
@@ -23,12 +29,6 @@ export const toolWithoutCondition: Rule = (subject) => {
         ),
     );
 };
-
-/** In lower case, the last three are ordinary words. */
-const CHANNEL_NAMES = [
-  /\b(telegram|discord|whatsapp|imessage|webchat|googlechat|google chat|msteams|mattermost|qqbot)\b/i,
-  /(?<!^|\. )\b(Slack|Signal|Matrix)\b/,
-];
 
 export const channelInToolDescription: Rule = ({ trials }) => {
   const channels = new Set(trials.flatMap(({ facts }) => facts.turn?.channel?.toLowerCase() ?? []));
