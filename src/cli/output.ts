@@ -7,8 +7,14 @@ import type { Prompt } from '../prompt.js';
 import type { OutputFlags } from './flags.js';
 import { writeResult } from './terminal.js';
 
+/** The file that --out names, unless that is stdout. Behind /dev/stdout there may be a log, which must not be replaced. */
+export function outputFile({ out }: OutputFlags): string | undefined {
+  return out === '-' || out === '/dev/stdout' ? undefined : out;
+}
+
 /** The path of --out, and the file that it leads to. */
-export function outputFiles({ out }: OutputFlags): string[] {
+export function outputFiles(flags: OutputFlags): string[] {
+  const out = outputFile(flags);
   if (out === undefined) return [];
   const file = path.resolve(out);
   return [file, new Disk().follow(file)];
@@ -25,7 +31,7 @@ export function writePrompt(prompt: Prompt, flags: OutputFlags, inputs: Readonly
   }
   const cache = flags['cache-marks'] && flags['cache-marks'] === 'on';
   const text = emit(prompt, flags.format ?? 'text', { ttl: flags.ttl, cache });
-  // Behind /dev/stdout there may be a log, which must not be replaced.
-  if (flags.out === undefined || flags.out === '-' || flags.out === '/dev/stdout') writeResult(text);
-  else writeFileAtomic(flags.out, text);
+  const out = outputFile(flags);
+  if (out === undefined) writeResult(text);
+  else writeFileAtomic(out, text);
 }

@@ -92,6 +92,17 @@ test('a pipe gets each prompt as compile prints it, and nothing else', async () 
   await soon(watch.stdout).toBe(first + promptc(watch.dir, ['compile', ...args]).stdout);
 });
 
+test.each(['-', '/dev/stdout'])('--out %s is stdout, which gets each prompt once', async (out) => {
+  const watch = await watching(project(), ['--out', out]);
+  const first = promptc(watch.dir, ['compile']).stdout;
+  watch.save({ 'new.md': 'Second rule.' });
+  watch.rename('new.md', 'workspace/AGENTS.md');
+  await soon(watch.stdout).toContain('Second rule.');
+  expect(watch.stdout()).toBe(first + promptc(watch.dir, ['compile']).stdout);
+  expect(watch.stderr()).toContain('Each new prompt follows the last on stdout.');
+  expect(watch.stderr()).not.toContain('is written to');
+});
+
 test('an edit is reported with its lines, the size, and whether the cached half moved', async () => {
   const dir = project({ 'sections/late.hbs': section('Before.', 'cache: dynamic') });
   const watch = await watching(dir);

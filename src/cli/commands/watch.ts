@@ -9,6 +9,7 @@ import { once } from '../../base/lazy.js';
 import { type Run, UsageError } from '../command.js';
 import type { FlagValues, WATCH_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
+import { outputFile } from '../output.js';
 import { displayPath, painter, writeDiagnostics, writeStyled } from '../terminal.js';
 import { Destination } from '../watch/destination.js';
 import { Reporter } from '../watch/reporter.js';
@@ -23,7 +24,7 @@ export const run: Run<typeof WATCH_FLAGS> = async (flags) => {
   // What no edit can mend ends the command now: a wrong flag, a plugin that does not load, a port in use.
   const runs = new Runs(flags, await optionsFrom(flags, factsFrom({ ...flags, facts: undefined })));
   const destination = new Destination(flags);
-  const reporter = new Reporter(flags.out);
+  const reporter = new Reporter(outputFile(flags));
   const counter = once(loadRememberingCounter);
   const audience = new Audience(runs, async () => ({ countTokens: await counter(), displayPath }));
   const saved = new Set<string>();
@@ -52,7 +53,7 @@ export const run: Run<typeof WATCH_FLAGS> = async (flags) => {
   });
 
   const url = flags.serve ? await serve(port, audience, refresh) : undefined;
-  const greetOnce = once(() => greet(flags, destination, url));
+  const greetOnce = once(() => greet(outputFile(flags), destination, url));
   const watcher = new Watcher({
     onChange(files) {
       for (const file of files) saved.add(file);
@@ -95,7 +96,7 @@ function warnOnceOfSlowness(): (cause: unknown) => void {
   };
 }
 
-function greet({ out }: Flags, destination: Destination, url: string | undefined): void {
+function greet(out: string | undefined, destination: Destination, url: string | undefined): void {
   const paint = painter(process.stderr);
   const lines = [
     url === undefined

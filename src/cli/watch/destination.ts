@@ -4,7 +4,7 @@ import { differInText } from '../../authoring/watch/outcome.js';
 import { Disk } from '../../load/disk.js';
 import type { Prompt } from '../../prompt.js';
 import type { OutputFlags } from '../flags.js';
-import { outputFiles, writePrompt } from '../output.js';
+import { outputFile, outputFiles, writePrompt } from '../output.js';
 
 /** Where each new prompt goes: to --out, or else to a pipe. A terminal gets the report instead, unless --format is set. */
 export class Destination {
@@ -17,7 +17,9 @@ export class Destination {
   }
 
   get isStdout(): boolean {
-    return this.#flags.out === undefined && (!process.stdout.isTTY || this.#flags.format !== undefined);
+    const { out, format } = this.#flags;
+    if (out !== undefined) return outputFile(this.#flags) === undefined;
+    return !process.stdout.isTTY || format !== undefined;
   }
 
   /** Writes `prompt`, unless it is there already. */
