@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isTree, type Tree, valueAt } from '../data/tree.js';
+import { isTree, merge, type Tree, valueAt } from '../data/tree.js';
 import type { Agent as AgentConfig } from '../generated/types.js';
 import type { Disk } from './disk.js';
 import { writtenPath } from './documents.js';
@@ -22,6 +22,28 @@ export function normalizeAgentId(id: string): string {
 
 /** The agents of a config, in either spelling. The config need not be valid. */
 export function agentsOf(config: unknown): Agent[] {
+  const agents = writtenAgents(config);
+  return agents.length > 0 ? agents : [{ id: 'main', config: {}, isDefault: true }];
+}
+
+/**
+ * Lays one config over another. Agents merge by id, in either spelling: if a short roster replaced the whole one, its
+ * first agent would become the default, and get another agent's workspace and memory.
+ */
+export function mergeConfigs(below: Tree, over: Tree): Tree {
+  const merged = merge(below, over) as Tree;
+  const [theirs, ours] = [writtenAgents(below), writtenAgents(over)];
+  if (theirs.length === 0 || ours.length === 0) return merged;
+  const movesDefault = ours.some(({ config }) => config.default === true);
+  const entries = new Map(
+    theirs.map(({ id, config, isDefault }) => [id, merge(config, { default: isDefault && !movesDefault })]),
+  );
+  for (const { id, config } of ours) entries.set(id, merge(entries.get(id), config));
+  (merged.agents as Tree).entries = Object.fromEntries(entries);
+  return merged;
+}
+
+function writtenAgents(config: unknown): Agent[] {
   const { entries, list, ownership } = (valueAt(config, ['agents']) ?? {}) as Tree;
   const isKeyed = isTree(entries) && Object.keys(entries).length > 0;
   const listed = Array.isArray(list) ? list.map((entry) => [entry?.id, entry]) : [];
@@ -30,7 +52,6 @@ export function agentsOf(config: unknown): Agent[] {
     id: normalizeAgentId(String(id ?? '')),
     config: (isTree(entry) ? entry : {}) as AgentConfig,
   }));
-  if (agents.length === 0) return [{ id: 'main', config: {}, isDefault: true }];
 
   const marked = ownership === 'explicit' ? [] : agents.filter((agent) => agent.config.default === true);
   const candidates = marked.length > 0 ? marked : agents;

@@ -10,6 +10,7 @@ import { configContract } from '../generated/contracts.js';
 import { configDefaults } from '../generated/defaults.js';
 import { configSchema } from '../generated/schemas.js';
 import type { Config } from '../generated/types.js';
+import { mergeConfigs } from './agents.js';
 import type { Disk } from './disk.js';
 import { expectTree } from './documents.js';
 import { readWithIncludes } from './includes.js';
@@ -52,7 +53,7 @@ export function readLayer(
     readAsMeant(entry);
     diagnostics.push(...checkInterval(entry));
   });
-  return merge(below, layer) as Tree;
+  return mergeConfigs(below, layer);
 }
 
 function substitute({ container, key, path }: Entry, variable: Env): Diagnostic[] {
