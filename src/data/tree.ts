@@ -38,7 +38,7 @@ export function adopt(value: unknown, document?: Document, allowance = newAllowa
     if (allowance.values < 0 || allowance.chars < 0 || depth > LIMITS.dataDepth) refuse(document);
     if (!isData(node)) {
       const hint = 'Pass text, numbers, true or false, lists and plain objects.';
-      fail('data-invalid', `The value of "${origin.key}" is not plain data.`, { hint });
+      fail('data-invalid', `The value ${origin.key ? `of "${origin.key}"` : 'given'} is not plain data.`, { hint });
     }
     if (typeof node !== 'object' || node === null) return node;
     const result = emptyLike(node);

@@ -25,7 +25,8 @@ const BUILT_IN: readonly FileEntry[] = [
   { path: 'HEARTBEAT.md', kinds: ['main'], cache: 'dynamic' },
 ];
 
-const PRIVATE_BY_NAME = /^memory\/|(^|\/)memory\.md$/i;
+/** Another agent's workspace may lie inside this one, with a memory of its own. */
+const PRIVATE_BY_NAME = /^memory\/|(^|\/)memory(\.md|\/[^/]+)$/i;
 
 /** `AGENTS` for `AGENTS.md` in any letter case; undefined for a file that is not built in. */
 export function roleOf(path: string): string | undefined {

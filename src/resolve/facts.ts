@@ -1,12 +1,16 @@
 import { parseInstant } from '../base/dates.js';
-import { type Diagnostic, error, throwIfErrors } from '../base/diagnostics.js';
+import { type Diagnostic, error, fail, throwIfErrors } from '../base/diagnostics.js';
 import { isTree, merge, placeOf } from '../data/tree.js';
 import { validate } from '../data/validate.js';
 import { factsContract } from '../generated/contracts.js';
 import type { Facts } from '../generated/types.js';
 
+const GROUPS = ['session', 'turn', 'files', 'host'] as const;
+
 /** Throws with every fault of the facts. */
 export function checkFacts(facts: Facts): void {
+  refuseHiddenKeys(facts, 'The facts');
+  for (const key of GROUPS) refuseHiddenKeys(facts?.[key], key);
   const diagnostics: Diagnostic[] = validate(factsContract, withoutUnsetFiles(facts));
   const { channel, now } = facts?.turn ?? {};
   if (channel !== undefined && facts.session?.chat === undefined) {
@@ -23,6 +27,13 @@ export function checkFacts(facts: Facts): void {
     );
   }
   throwIfErrors(diagnostics);
+}
+
+/** To the schema, a promise or a Map is an object with no keys, and a session with no keys is the owner's. */
+function refuseHiddenKeys(value: unknown, name: string): void {
+  if (!isTree(value) || !(typeof value.then === 'function' || Symbol.iterator in value)) return;
+  const hint = 'Await a promise, and turn a Map into an object with Object.fromEntries.';
+  fail('facts-invalid', `${name} must be a plain object.`, { hint });
 }
 
 /** As with every other fact, a file that is `undefined` is left out. */

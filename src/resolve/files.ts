@@ -74,7 +74,8 @@ export function chooseFiles(
     .filter((file) => !isMissing(file) || (isExpected(file) && !present.has(file.path.toLowerCase())))
     .map((file): SessionFile => {
       const leftOut = withhold(file, workspace, run) ?? file.leftOut ?? filterByRole(file, workspace, run);
-      return { ...file, role: roleOf(file.path), leftOut, group: groupOf(file, workspace) };
+      const rule = { ...file.rule, private: isPrivate(file, workspace) };
+      return { ...file, rule, role: roleOf(file.path), leftOut, group: groupOf(rule) };
     });
   return dropRepeats(files, run, diagnostics);
 }
@@ -89,9 +90,9 @@ function filterByRole({ path, rule }: WorkspaceFile, workspace: Workspace, run: 
   return isIdle ? omitted(NO_GUIDANCE) : undefined;
 }
 
-function groupOf(file: WorkspaceFile, workspace: Workspace): Group {
-  if (file.rule.cache === 'dynamic') return 'dynamic';
-  return isPrivate(file, workspace) ? 'private' : 'stable';
+function groupOf(rule: WorkspaceFile['rule']): Group {
+  if (rule.cache === 'dynamic') return 'dynamic';
+  return rule.private ? 'private' : 'stable';
 }
 
 /** Why this turn does not get a dynamic file, if so. */

@@ -1,5 +1,7 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { compile, folder, link, promptc, section } from '../support/project.js';
+import { compile, faultsOf, folder, link, promptc, section } from '../support/project.js';
 
 const CANARY = 'canary-7f3a';
 const SECRET = 'sk-secret-91be';
@@ -77,5 +79,36 @@ test('templates and reports see no secret of the config or the environment', () 
     const { status, stdout, stderr } = promptc(dir, args, { API_KEY: SECRET });
     expect(status).toBe(0);
     expect(stdout + stderr).not.toContain(SECRET);
+  }
+});
+
+test('the notes of a workspace inside this one are private too, by a glob, a link or the caller', async () => {
+  const files = { 'kid/memory/2027-01-01.md': CANARY, 'USER.md': link('kid/memory/2027-01-01.md') };
+  const facts = { session: { chat: 'group' }, files: { 'other/memory/people.md': CANARY } };
+  expect(JSON.stringify(await compile(files, facts))).not.toContain(CANARY);
+  expect(JSON.stringify(await compile(files, facts, OPTIONS))).not.toContain(CANARY);
+});
+
+test.each([
+  ['facts that were not awaited', () => Promise.resolve({ session: { chat: 'group' } })],
+  ['a session that was not awaited', () => ({ session: Promise.resolve({ chat: 'group' }) })],
+  ['a session in a Map', () => ({ session: new Map([['chat', 'group']]) })],
+])("%s are refused, not taken for the owner's", async (_, facts) => {
+  const [fault] = await faultsOf(compile(WORKSPACE, facts()));
+  expect(fault.message).toContain('must be a plain object');
+});
+
+test('a snapshot records no private text from outside the project', () => {
+  const dir = folder({
+    ...Object.fromEntries(Object.entries(WORKSPACE).map(([name, text]) => [`home/${name}`, text])),
+    'project/promptc.yaml': 'agents: { defaults: { workspace: ../home } }',
+    'project/scenarios/owner.yaml': `turn: ${JSON.stringify(NEW_DAY)}`,
+    'project/scenarios/codex.yaml': 'harness: codex\nsession: { tools: [] }',
+  });
+  expect(promptc(path.join(dir, 'project'), ['snapshot', 'gen']).status).toBe(0);
+  for (const name of ['owner.md', 'codex.md']) {
+    const snapshot = fs.readFileSync(path.join(dir, 'project/snapshots', name), 'utf8');
+    expect(snapshot).toContain('(Private, so not recorded.)');
+    expect(snapshot).not.toContain(CANARY);
   }
 });

@@ -6,6 +6,7 @@ import { fileNames, readWhole } from '../read.js';
 import { compileScenarios, projectFolder, warningsOf } from '../scenarios.js';
 import { pinnedPrompt } from './codex-model.js';
 import { SIGNATURE, snapshotFiles } from './document.js';
+import { withoutPrivateText } from './private-text.js';
 
 /** One file under `snapshots/`. Without `expected` it is left over; without `found`, missing. */
 export interface SnapshotFile {
@@ -29,8 +30,9 @@ export async function planSnapshots(pipeline: Pipeline): Promise<SnapshotPlan> {
   const root = projectFolder(pipeline.project());
   const folder = path.join(root, 'snapshots');
   const diagnostics: Diagnostic[] = [];
-  const trials = await compileScenarios(pipeline, diagnostics);
+  const compiled = await compileScenarios(pipeline, diagnostics);
   throwIfErrors(withoutRepeats(diagnostics));
+  const trials = await Promise.all(compiled.map((trial) => withoutPrivateText(trial, pipeline, root)));
 
   const expected = new Map(
     trials.flatMap((trial) => {
