@@ -11,8 +11,8 @@ import { compile } from 'json-schema-to-typescript';
 const VALIDATED = ['config', 'facts', 'section'];
 const ALL = [...VALIDATED, 'context', 'templates'];
 /** The keywords that are read at run time: by the template check, and by the messages about invalid data. */
-const SHAPE_KEYWORDS = ['type', 'properties', 'additionalProperties', 'items', 'x-dynamic', 'x-setting'];
-const MESSAGE_KEYWORDS = [...SHAPE_KEYWORDS, 'enum', 'minimum', 'maximum', 'writeOnly', '$comment'];
+const SHAPE_KEYWORDS = ['type', 'properties', 'additionalProperties', 'items', 'enum', 'x-dynamic', 'x-setting'];
+const MESSAGE_KEYWORDS = [...SHAPE_KEYWORDS, 'minimum', 'maximum', 'writeOnly', '$comment'];
 const UNCHECKED = '// @ts-nocheck\n';
 
 const schemaFile = (name) => `schemas/${name}.schema.json`;

@@ -52,6 +52,12 @@ export interface RenderInput extends Facts {
 
 /** Validates a config object, and resolves it for one agent (unset: the default one). It reads no file or variable. */
 export function resolveAgentSystemPromptConfig(config: Config = {}, agent?: string): Settings {
+  // Keys that promptc does not read are passed over, so this slip would give the defaults.
+  if (isTree(config) && ('config' in config || 'agentId' in config)) {
+    fail('option-invalid', 'The config and the agent are two arguments.', {
+      hint: 'Call resolveAgentSystemPromptConfig(config, agentId).',
+    });
+  }
   return settingsOf(config, agent);
 }
 

@@ -1,4 +1,5 @@
 import { suggest } from '../base/nearest.js';
+import type { Schema } from '../data/schema.js';
 import { SIGNATURES, type Signature } from './helpers.js';
 import { nameOf } from './paths.js';
 import type { Fault } from './shapes.js';
@@ -43,4 +44,16 @@ function whyMisused(node: Call, signature: Signature): string | undefined {
   if (inverse && block === 'without else') return 'has no {{else}}';
   if (inverse?.blockParams || (program?.blockParams?.length ?? 0) > blockParams) return 'has too many block parameters';
   return undefined;
+}
+
+/** In a comparison, a text that the other side can never be, as in `(eq mode "ful")`. */
+export function findImpossibleValue(
+  { params }: Call,
+  shapes: readonly Schema[],
+): { literal: hbs.AST.Node; fault: Fault } | undefined {
+  const literal = params.find(({ type }) => type === 'StringLiteral') as hbs.AST.StringLiteral | undefined;
+  const values = shapes.find((shape) => shape.enum)?.enum;
+  if (!literal || !values || values.includes(literal.value)) return undefined;
+  const message = `The value is never "${literal.value}".`;
+  return { literal, fault: { code: 'value-impossible', message, hint: suggest(literal.value, values) } };
 }

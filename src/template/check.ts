@@ -1,11 +1,11 @@
 import { type Diagnostic, error, PromptcError } from '../base/diagnostics.js';
 import { LIMITS } from '../base/limits.js';
 import { ANY, keysOf, type Schema } from '../data/schema.js';
-import { type Call, findMisuse, signatureOf, unknownHelper } from './calls.js';
+import { type Call, findImpossibleValue, findMisuse, signatureOf, unknownHelper } from './calls.js';
 import { parse } from './parse.js';
 import { findPartial, INLINE_PARTIAL } from './partials.js';
 import { nameOf, partialNameOf, pathOf } from './paths.js';
-import { either, type Fault, isContainer, itemShape, lookUp, TEXT, withKeys } from './shapes.js';
+import { either, type Fault, isContainer, isOpenTo, itemShape, lookUp, TEXT, withKeys } from './shapes.js';
 import type { Template } from './source.js';
 
 /** What names mean at one point of a template. */
@@ -110,6 +110,12 @@ export function check(
     const blockParam = from === 'name' && scope.blockParams.get(head);
     if (blockParam) return follow(node, blockParam, rest, scope);
     const context = scope.contexts[depth];
+    // Where any key is allowed, a top-level name would pass the check and then print nothing.
+    if (context && from === 'name' && isOpenTo(context, head) && keysOf(root).includes(head)) {
+      return unknown(
+        `Write @root.${keys.join('.')} for the top level, or this.${keys.join('.')} for the block's own value.`,
+      );
+    }
     if (context) return follow(node, context, keys, scope);
     return unknown('Only {{#each}} and {{#with}} in the same file add a level. Remove a "../", or start at @root.');
   }
@@ -142,6 +148,8 @@ export function check(
       if (name === 'join') checkPrintable(argument, shape.items ?? shape, scope);
       return shape;
     });
+    const mismatch = name === 'eq' || name === 'ne' ? findImpossibleValue(node, shapes) : undefined;
+    if (mismatch) report(scope, mismatch.literal, mismatch.fault);
     if (name === 'or') return either(shapes);
     return signature.block ? (shapes[0] ?? ANY) : TEXT;
   }

@@ -71,6 +71,11 @@ export function isContainer(shape: Schema): boolean {
   return shape.type === 'object' || shape.type === 'array';
 }
 
+/** Whether `shape` allows `key` without naming it. */
+export function isOpenTo(shape: Schema, key: string): boolean {
+  return !keysOf(shape).includes(key) && childOf(shape, key) !== undefined;
+}
+
 /** The shape of what `{{#each}}` yields, or undefined if it cannot loop over the value. */
 export function itemShape(shape: Schema): Schema | undefined {
   if (shape.type === undefined) return ANY;

@@ -1,0 +1,30 @@
+import { resolveAgentSystemPromptConfig } from 'promptc';
+import { expect, test } from 'vitest';
+import { compile, faultsOf, section } from '../support/project.js';
+
+const render = (body, facts = {}) =>
+  compile({}, facts, {
+    config: { prompt: { vars: { rules: [], language: 'English' } } },
+    sections: { mine: section(body, 'cache: dynamic') },
+  });
+
+test.each([
+  ['{{#each vars.rules}}{{vars.language}}{{/each}}', 'Write @root.vars.language'],
+  ['{{#each turn.vars.orders}}{{#if tools.read}}x{{/if}}{{/each}}', 'Write @root.tools.read'],
+  ['{{#with turn.vars.car}}{{model}}{{/with}}', "or this.model for the block's own value"],
+  ['{{#if (eq session.chat "gruop")}}x{{/if}}', 'Did you mean "group"?'],
+  ['{{#if (ne "ful" mode)}}x{{/if}}', 'Did you mean "full"?'],
+])('%s, which would be wrong in silence, is an error', async (body, hint) => {
+  const [fault] = await faultsOf(render(body));
+  expect(fault.hint).toContain(hint);
+});
+
+test('inside an open value, this and @root say which level is meant', async () => {
+  const body = '{{#each turn.vars.cars}}{{id}}: {{this.model}} in {{@root.vars.language}}{{/each}}';
+  const { dynamic } = await render(body, { turn: { vars: { cars: [{ id: 1, model: 'T' }] } } });
+  expect(dynamic).toContain('1: T in English');
+});
+
+test('a config and an agent in one object are refused, not read as an empty config', () => {
+  expect(() => resolveAgentSystemPromptConfig({ config: {}, agentId: 'main' })).toThrow('two arguments');
+});
