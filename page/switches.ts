@@ -7,6 +7,8 @@ const control = (name: keyof Switches): HTMLInputElement => form.elements.namedI
 
 /** What the switches that are not set stand at. */
 let unswitched: Switches = {};
+/** The chat was set only because a channel needs one. */
+let isChatImplied = false;
 
 /** The switches live in the address, so that a reload, a bookmark and the Back button keep them. */
 export function onSwitch(listener: () => void): void {
@@ -16,10 +18,17 @@ export function onSwitch(listener: () => void): void {
     const query = new URLSearchParams(location.search);
     if (value.trim() === '') query.delete(name);
     else query.set(name, value.trim());
+    // Left behind, it would show a group's scenario as a direct chat, with private files.
+    if (isChatImplied && (name === 'scenario' || !query.has('channel'))) {
+      if (name !== 'chat') query.delete('chat');
+      query.delete('channel');
+    }
+    isChatImplied &&= name !== 'chat' && query.has('chat');
     // A channel cannot do without a kind of chat.
     if (query.has('channel') && !query.has('chat') && !unswitched.chat) {
       if (name === 'chat') query.delete('channel');
       else query.set('chat', 'direct');
+      isChatImplied = query.has('chat');
     }
     history.pushState(null, '', query.size > 0 ? `?${query}` : '/');
     listener();

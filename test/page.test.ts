@@ -130,6 +130,8 @@ describe.skipIf(!executablePath)('the live page', () => {
     watch.save({ 'scenarios/late.yaml': 'turn: { extra: It is late. }' });
     await control('scenario').selectOption('late');
     await text('#prompt').toContain('It is late.');
+    // The chat that the channel implied must not stand over the scenario's.
+    expect(new URL(page.url()).search).toBe('?scenario=late');
     await text('#prompt').not.toContain(watch.dir);
     watch.save({ 'scenarios/late.yaml': 'turn: { extra: It is early. }' });
     await text('#prompt').toContain('It is early.');

@@ -9,11 +9,12 @@ const OUTPUT_KEYS = ['stable', 'system', 'input', 'messages', 'config', 'develop
 
 /** A prompt that `compile --format json` saved. Undefined for any other file, which is then read as facts. */
 export function readSavedPrompt(file: string): Comparable | undefined {
+  const { text = '' } = readWhole(new Disk(), file);
   let saved: unknown;
   try {
-    saved = JSON.parse(readWhole(new Disk(), file).text ?? '');
+    saved = JSON.parse(text);
   } catch {
-    return undefined;
+    return text.includes('"dynamicHash"') ? refuse(file) : undefined;
   }
   if (!isTree(saved) || !OUTPUT_KEYS.some((key) => key in saved)) return undefined;
   const { stable, dynamic, turnContext, breakpoints, sections } = saved;
@@ -25,7 +26,10 @@ export function readSavedPrompt(file: string): Comparable | undefined {
     breakpoints.every(Number.isInteger) &&
     Array.isArray(sections) &&
     sections.every(isSection);
-  if (isWhole) return saved as unknown as Comparable;
+  return isWhole ? (saved as unknown as Comparable) : refuse(file);
+}
+
+function refuse(file: string): never {
   return fail('prompt-invalid', 'This is not a whole saved prompt.', {
     file,
     hint: 'Save it with "promptc compile --format json --out FILE".',

@@ -38,7 +38,7 @@ export const FACT_FLAGS = {
   facts: { value: 'FILE', help: 'The facts of the run, as YAML or JSON, or - for standard input. Flags win over it' },
   mode: { choices: ['full', 'minimal', 'none'], help: 'The prompt mode' },
   agent: { value: 'ID', help: "The agent. Default: the config's default agent" },
-  tools: { value: 'A,B', help: 'The tools of the run. "" for none' },
+  tools: { value: 'A,B', repeats: true, help: 'The tools of the run. "" for none' },
   model: { value: 'PROVIDER/ID', help: 'The model' },
   chat: { choices: ['direct', 'group', 'channel'], help: 'The kind of chat, which decides privacy' },
   channel: { value: 'NAME', help: 'The channel, such as telegram. Needs --chat' },

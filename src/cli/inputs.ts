@@ -21,7 +21,10 @@ export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, 
   const session = {
     model: flags.model,
     chat: flags.chat,
-    tools: flags.tools?.split(/[\s,]+/).filter(Boolean),
+    tools: flags.tools
+      ?.join()
+      .split(/[\s,]+/)
+      .filter(Boolean),
     vars: flags.var && Object.fromEntries(flags.var.map(splitVariable)),
   };
   const fromFlags = {

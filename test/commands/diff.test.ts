@@ -74,6 +74,7 @@ test("a prompt saved by PowerShell's redirection, as UTF-16, reads the same", ()
 
 test.each([
   ['{"stable": 1}', 'not a whole saved prompt'],
+  ['{"dynamicHash": "a",}', 'not a whole saved prompt'],
   ['{"system": []}', '--format json'],
   ['{"mode": "tiny"}', 'mode must be'],
 ])('%s is refused', (text, message) => {
