@@ -8,14 +8,23 @@ import type { Group } from '../resolve/session-file.js';
 /** Notes each file and skills list whose text a template reads. What none reads is not in the prompt. */
 export class Reads {
   #seen = new Set<FittedFile | SkillList>();
+  #pending: (FittedFile | SkillList)[] = [];
 
   add(item: FittedFile | SkillList): string {
-    this.#seen.add(item);
+    this.#pending.push(item);
     return item.text;
   }
 
-  /** What has been read since the last call. */
+  /** Ends one template, which printed `chars`. A longer text that it read was only tested, as by `{{#if}}`. */
+  settle(chars: number): void {
+    for (let item = this.#pending.pop(); item; item = this.#pending.pop()) {
+      if (item.text.trimStart().length <= chars) this.#seen.add(item);
+    }
+  }
+
+  /** What has been printed since the last call. */
   take(): ReadonlySet<FittedFile | SkillList> {
+    this.settle(0);
     const seen = this.#seen;
     this.#seen = new Set();
     return seen;

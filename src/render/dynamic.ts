@@ -57,8 +57,9 @@ export function planDynamic(draft: Draft, stable: StableHalf): RenderDynamic {
       };
       // A render that threw may have left reads behind.
       stable.reads.take();
-      const { text, reports, breakpoints } = renderHalf(context, squeeze.dropped);
+      const { text, reports, breakpoints } = renderHalf(context, squeeze.dropped, stable.reads);
       const input = catalog.render('turn-context', context);
+      stable.reads.settle(input.length);
       const framed = joinBlocks([hooked.prependSystemContext, hooked.systemPrompt ?? text, hooked.appendSystemContext]);
       return {
         text: framed,

@@ -8,6 +8,7 @@ import type { SectionReport } from '../prompt.js';
 import type { Run } from '../resolve/run.js';
 import { isTruthy } from '../template/helpers.js';
 import type { Condition, Section } from '../template/sections.js';
+import type { Reads } from './context.js';
 
 export interface Half {
   readonly text: string;
@@ -16,7 +17,7 @@ export interface Half {
 }
 
 /** Renders one half's sections, in order, without those whose ids are in `dropped`. */
-export type RenderHalf = (context: Context, dropped: ReadonlySet<string>) => Half;
+export type RenderHalf = (context: Context, dropped: ReadonlySet<string>, reads: Reads) => Half;
 
 export function leftOutSection(
   { id, meta, source }: Section,
@@ -42,10 +43,10 @@ export function planHalf(sections: readonly Section[], run: Run): RenderHalf {
     };
   });
 
-  return (context, dropped) => {
+  return (context, dropped, reads) => {
     let text = '';
     const breakpoints: number[] = [];
-    const reports = plans.map(({ section, never, conditions, blank }): SectionReport => {
+    const add = ({ section, never, conditions, blank }: (typeof plans)[number]): SectionReport => {
       const omitted =
         never || conditions.find(({ keys, wanted }) => isTruthy(valueAt(context, keys)) !== wanted)?.unmet;
       if (omitted) return omitted;
@@ -61,6 +62,11 @@ export function planHalf(sections: readonly Section[], run: Run): RenderHalf {
       refuseIfTooLarge(text.length, source.file);
       if (meta.breakpoint && !isFirst) breakpoints.push(text.length - rendered.length);
       return { id, cache: meta.cache, source: source.label, chars: rendered.length, status: 'included' };
+    };
+    const reports = plans.map((plan) => {
+      const report = add(plan);
+      reads.settle(report.chars);
+      return report;
     });
     return { text, reports, breakpoints };
   };

@@ -77,7 +77,7 @@ function planAttempts(draft: Draft, renderHalf: RenderHalf): (squeeze: Squeeze) 
     const reads = new Reads();
     const context = stableContext(run, fitted, list, draft.contributed.stable, reads);
     return {
-      ...renderHalf(context, squeeze.dropped),
+      ...renderHalf(context, squeeze.dropped, reads),
       context,
       files: fitted,
       skills: list,

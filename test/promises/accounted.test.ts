@@ -79,3 +79,13 @@ test('files and skills that no section prints are omitted, with a warning', asyn
   expect(prompt.skills[0].status).toBe('omitted');
   expect(codesOf(prompt).sort()).toEqual(['file-unprinted', 'skills-unprinted']);
 });
+
+test('a section that only tests a file or the skills list has not printed it', async () => {
+  const files = { 'USER.md': 'A long profile. '.repeat(9), 'skills/tea/SKILL.md': skill('tea', 'Listed.') };
+  const sections = {
+    mine: section('{{#if skills.list}}Skills.{{/if}}{{#each files.stable}}{{#if text}}A file.{{/if}}{{/each}}'),
+  };
+  const prompt = await compile(files, {}, { sections, config: { prompt: { builtins: ['identity'] } } });
+  expect(prompt.stable).toContain('Skills.A file.');
+  expect(codesOf(prompt).sort()).toEqual(['file-unprinted', 'skills-unprinted']);
+});
