@@ -63,5 +63,7 @@ export function startupDays(turn: TurnView, run: Run): string[] {
   if (date === undefined || now === undefined || !startsUp(turn.trigger, run)) return [];
   const days = Array.from({ length: run.settings.startupContext.dailyMemoryDays }, (_, back) => addDays(date, -back));
   // Some writers name a note by the UTC date.
-  return [...new Set([...days, localDate(Date.parse(now))])].sort().reverse();
+  const instant = parseInstant(now);
+  if (instant !== undefined) days.push(localDate(instant));
+  return [...new Set(days)].sort().reverse();
 }

@@ -31,6 +31,7 @@ describe('start-up memory', () => {
     ['Pacific/Auckland', '2027-01-02T20:00:00Z', ['2027-01-03', '2027-01-02']],
     ['America/Los_Angeles', '2027-01-02T03:00:00Z', ['2027-01-02', '2027-01-01']],
     ['Europe/Paris', now, ['2027-01-02']],
+    ['Europe/Paris', '2027-01-02T00:30 +01:00', ['2027-01-02', '2027-01-01']],
   ])("takes the user's day in %s, and the UTC day", async (userTimezone, time, expected) => {
     const options = withDefaults({ userTimezone, startupContext: { dailyMemoryDays: 1 } });
     expect(namesIn(await compile(DAYS, { turn: { trigger: 'new', now: time } }, options))).toEqual(expected);
