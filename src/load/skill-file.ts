@@ -34,8 +34,9 @@ const MOST_NAME_CHARS = 255;
 /** Reads a skill as its author meant it, and warns of each liberty taken. */
 export function parseSkillFile(file: string, text: string, folderName: string): SkillFile {
   const diagnostics: Diagnostic[] = [];
+  const source = { file, text };
   const warn: Warn = (code, message, line, hint) => {
-    diagnostics.push(warning(code, message, { ...placeAt({ file, text }, line, 1), hint }));
+    diagnostics.push(warning(code, message, { ...placeAt(source, line, 1), hint }));
   };
   const block = locateFrontMatter(text, warn);
   const header = readHeader(block ? text.slice(block.start, block.end) : '', (block?.line ?? 0) + 1, warn);
