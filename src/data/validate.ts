@@ -5,7 +5,6 @@ import { looksSecret } from './secrets.js';
 import { originAt, placeOf, valueAt } from './tree.js';
 
 interface Violation {
-  readonly keyword: string;
   readonly instancePath: string;
   readonly params: { readonly additionalProperty?: string; readonly missingProperty?: string };
 }
