@@ -1,10 +1,8 @@
 /** Drops the byte order mark and makes every line end `\n`. */
 export function normalizeText(text: string): string {
+  const bare = text.startsWith('\uFEFF') ? text.slice(1) : text;
   // `replace` takes several times the memory on millions of lines.
-  return text
-    .replace(/^\uFEFF/, '')
-    .split(/\r\n?/)
-    .join('\n');
+  return bare.includes('\r') ? bare.split(/\r\n?/).join('\n') : bare;
 }
 
 /** Makes a caller's text what the same text would be if read from a file. */

@@ -1,4 +1,4 @@
-import { posix as path } from 'node:path';
+import path from 'node:path/posix';
 import { originalOf } from '../../core/base/copies.js';
 import { warning } from '../../core/base/diagnostics.js';
 import { isBelow } from '../../core/base/paths.js';

@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/base/limits.js';
 import type { Unreadable } from '../../core/files/workspace.js';
 import type { SkillPolicy } from '../../core/preset.js';
 import type { FoundSkill } from '../../core/skills/found.js';
-import { parseSkillFile, unreadableSkillFile } from '../../core/skills/repair/skill-file.js';
+import { parseSkillFile, type SkillFile, unreadableSkillFile } from '../../core/skills/repair/skill-file.js';
 import type { Disk } from '../disk.js';
 import { DANGLING } from '../folder.js';
 import { readJsonField } from '../packages.js';
@@ -74,15 +74,17 @@ function readSkill(
     const hint = isLarge ? 'Shorten it, or raise skills.limits.maxSkillFileBytes.' : problem.hint;
     return refused(file, dir, { ...problem, hint });
   }
-  const skill = parseSkillFile(file, text, path.basename(dir), gateNamespaces);
+  // It is kept as a copy, since a slice of a string keeps the whole file in memory.
+  const json = JSON.stringify(parseSkillFile(file, text, path.basename(dir), gateNamespaces));
+  disk.retain(json);
+  const skill: SkillFile = JSON.parse(json);
   const slug = slugFile && readJsonField(disk, path.join(real, slugFile), 'slug');
-  disk.retain(JSON.stringify(skill));
   const diagnostics = [
     ...(name === SKILL_FILE ? [] : [misnamed(file, name)]),
     ...(garbledLine === undefined ? [] : [garbled(file, garbledLine)]),
-    ...skill.diagnostics,
+    ...skill.diagnostics.map((diagnostic) => Object.freeze(diagnostic)),
   ];
-  return { ...skill, file: toPosix(file), id, realPath, slug, diagnostics };
+  return { file: toPosix(file), id, realPath, slug, ...skill, diagnostics };
 }
 
 function misnamed(file: string, name: string): Diagnostic {

@@ -58,10 +58,7 @@ export function parseSkillFile(
   const described = readDescription(header, text.slice(block?.bodyStart ?? 0), warn);
   const gated = readGatesOf(header, namespaces, warn);
   const version = `sha256:${sha256(text).slice(0, 16)}`;
-  // A copy, since a slice of a string keeps the whole file in memory.
-  const skill = structuredClone({ ...named, version, ...described, ...gated, diagnostics });
-  for (const diagnostic of skill.diagnostics) Object.freeze(diagnostic);
-  return skill;
+  return { version, ...named, ...described, ...gated, diagnostics };
 }
 
 function readHeader(yaml: string, firstLine: number, warn: Warn): Header {

@@ -34,6 +34,9 @@ const SPELLINGS: readonly (readonly [Gate | Group, readonly string[]])[] = [
   ['hidden', ['disablemodelinvocation', 'disablemodelinvoke', 'disableinvocation', 'disableautoinvocation']],
 ];
 
+const MEANINGS = new Map(SPELLINGS.flatMap(([meaning, spellings]) => spellings.map((one) => [one, meaning] as const)));
+const FIRST_SPELLINGS = SPELLINGS.flatMap(([, spellings]) => spellings.slice(0, 1));
+
 const SYSTEMS = new Map([
   ...['linux', 'darwin', 'win32'].map((name) => [name, name] as const),
   ...['macos', 'mac', 'osx'].map((name) => [name, 'darwin'] as const),
@@ -57,12 +60,14 @@ export function findStrayGates(frontMatter: Tree, namespaces: readonly string[])
     seen.add(group);
     // Without their indentation, the keys of `requires` stand beside it.
     const isFlattened = within.at(-1) === 'namespace' && group.requires === null;
-    for (const [key, written] of Object.entries(group)) {
-      const words = wordsOf(key).map((word) => meaningOf(word, namespaces));
-      const meaning = words.pop();
-      const groups = [...within, ...words];
-      if (meaning === undefined || !isNested(groups)) continue;
+    for (const key of Object.keys(group)) {
+      const words = wordsOf(key);
+      const meaning = meaningOf(words.pop() ?? '', namespaces);
+      if (meaning === undefined) continue;
+      const groups = [...within, ...words.map((word) => meaningOf(word, namespaces))];
+      if (!isNested(groups)) continue;
       const path = [...above, key];
+      const written = group[key];
       const value = typeof written === 'string' && /^\s*\{/.test(written) ? readJson(written) : written;
       const inner = [...groups, meaning];
       if (isNested(inner) && isTree(value) && !(value instanceof Unparsed)) visit(value, path, inner);
@@ -107,14 +112,17 @@ function wordsOf(key: string): string[] {
 }
 
 function meaningOf(word: string, namespaces: readonly string[]): Gate | Group | undefined {
-  if (namespaces.some((name) => word === name || isSlipOf(word, name))) return 'namespace';
-  return SPELLINGS.find(([, spellings]) => spellings.includes(word) || isSlipOf(word, spellings[0] ?? ''))?.[0];
+  if (namespaces.includes(word)) return 'namespace';
+  if (MEANINGS.has(word)) return MEANINGS.get(word);
+  const isSlip = (name: string): boolean => isSlipOf(word, name);
+  return namespaces.some(isSlip) ? 'namespace' : MEANINGS.get(FIRST_SPELLINGS.find(isSlip) ?? '');
 }
 
 /** Letters in the wrong order, or one wrong letter. A very long name may have two, and a very short one none. */
 function isSlipOf(word: string, name: string): boolean {
+  if (word[0] !== name[0]) return false;
   const edits = name.length > 15 ? 2 : 1;
-  if (word[0] !== name[0] || Math.abs(word.length - name.length) > edits) return false;
+  if (Math.abs(word.length - name.length) > edits) return false;
   const letters = (text: string): string => [...text].sort().join('');
   return letters(word) === letters(name) || (name.length > 3 && nearest(word, [name], edits) !== undefined);
 }
