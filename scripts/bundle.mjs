@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
 import { RANK_FILE, ranksFrom } from './ranks.mjs';
-import { noCacheClock, onlyO200kPattern } from './trims.mjs';
+import { noCacheClock, onlyO200kPattern, onlyYamlReader } from './trims.mjs';
 
 /** What a plain compile does not need. In files of their own, Node does not even scan them. */
 const VENDORED = {
@@ -77,6 +77,19 @@ const importBuiltins = {
   },
 };
 
+/** For each file that imports the whole of a Node module, esbuild would copy all its keys again. */
+const requireBuiltins = {
+  name: 'require-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /.*/, namespace: 'builtin' }, ({ path }) => ({
+      contents: `export default require('${path}');`,
+    }));
+  },
+};
+
 const shared = {
   bundle: true,
   platform: 'node',
@@ -91,13 +104,14 @@ const command = {
   entryPoints: ['src/cli/main.ts'],
   define: { 'import.meta.url': 'importMetaUrl' },
   inject: ['scripts/import-meta-url.mjs'],
+  plugins: [requireBuiltins, vendorApart, noCacheClock, onlyYamlReader],
 };
 
 /** Returns the paths of all files that went into the bundles. */
 export async function bundle() {
   const results = await Promise.all([
-    build({ ...command, outfile: 'dist/compile.cjs', plugins: [compileAlone, vendorApart, noCacheClock] }),
-    build({ ...command, outfile: 'dist/commands.cjs', plugins: [vendorApart, noCacheClock] }),
+    build({ ...command, outfile: 'dist/compile.cjs', plugins: [compileAlone, ...command.plugins] }),
+    build({ ...command, outfile: 'dist/commands.cjs' }),
     build({
       ...shared,
       entryPoints: Object.fromEntries(Object.entries(VENDORED).map(([name, file]) => [file, sourceOf(name)])),
@@ -114,7 +128,7 @@ export async function bundle() {
       // Its frames show in users' stack traces.
       minify: false,
       charset: 'utf8',
-      plugins: [noMatterEngines, importBuiltins, noCacheClock, onlyO200kPattern],
+      plugins: [noMatterEngines, importBuiltins, noCacheClock, onlyO200kPattern, onlyYamlReader],
     }),
   ]);
   writeFileSync('dist/cli.cjs', readFileSync('scripts/launcher.cjs'), { mode: 0o755 });
