@@ -47,28 +47,6 @@ export function cachedByValue<Argument, Result>(
   };
 }
 
-/**
- * Keeps the last result of a pure function, for as long as each key that it read of its argument holds the same object.
- * Once it has read `everNew`, a key that never does, it is simply called.
- */
-export function cachedByReads<Result>(
-  compute: (argument: object) => Result,
-  everNew: string,
-): (argument: object) => Result {
-  let last: { readonly reads: readonly [PropertyKey, unknown][]; readonly result: Result } | undefined;
-  let isWorthKeeping = true;
-  return (argument) => {
-    if (!isWorthKeeping) return compute(argument);
-    if (last?.reads.every(([key, value]) => Reflect.get(argument, key) === value)) return last.result;
-    const reads = new Map<PropertyKey, unknown>();
-    const get = (_: object, key: PropertyKey): unknown => reads.set(key, Reflect.get(argument, key)).get(key);
-    const result = compute(new Proxy(argument, { get }));
-    isWorthKeeping = !reads.has(everNew);
-    last = isWorthKeeping ? { reads: [...reads], result } : undefined;
-    return result;
-  };
-}
-
 /** Keeps each result for as long as its argument lives. */
 export function cachedByIdentity<Argument extends object, Result>(
   compute: (argument: Argument) => Result,

@@ -1,4 +1,3 @@
-import { cachedByReads } from '../base/cached.js';
 import { fail } from '../base/diagnostics.js';
 import { matchesModel } from '../base/globs.js';
 import { formatBytes, LIMITS } from '../base/limits.js';
@@ -13,6 +12,7 @@ import { toPassage } from '../segments.js';
 import type { Catalog } from '../template/catalog.js';
 import { isTruthy } from '../template/helpers.js';
 import type { Condition, Section } from '../template/sections.js';
+import { reusingPrintings } from './reprints.js';
 
 /** The sections of one surface, as one run or turn renders them. */
 export interface RenderedSections {
@@ -55,8 +55,7 @@ export function planSections({ sections: byHarness }: Catalog, surface: Surface,
     const print = (context: object): Printed => printSection(section, context);
     return {
       section,
-      // A section that prints only files, say, reads the same on turn after turn.
-      print: surface === 'stable' ? print : cachedByReads(print, 'turn'),
+      print: surface === 'stable' ? print : reusingPrintings(print, ({ passage }) => passage.chars),
       never: never && leftOutSection(section, never),
       conditions: section.conditions.map((condition) => ({
         ...condition,
