@@ -10,6 +10,10 @@ const PROJECT = {
   'home/MEMORY.md': 'canary',
 };
 const MEMORY = { 'app/ws/MEMORY.md': 'canary' };
+const withFiles = (files) => ({
+  'app/promptc.yaml': `agents: { defaults: { workspace: ws } }\nprompt: { allowRoots: [../home], files: ${files} }`,
+  'app/ws/AGENTS.md': 'Rules.',
+});
 const GEN = ['snapshot', 'gen', '--config', 'app/promptc.yaml'];
 const git = (dir, ...args) => execFileSync('git', args, { cwd: dir, env: cleanEnv(dir), stdio: 'pipe' });
 
@@ -24,6 +28,12 @@ describe('private text', () => {
   test.each([
     ['a linked workspace', { 'app/ws': link('../home') }, []],
     ['a linked file', { 'app/ws/MEMORY.md': link('../../home/MEMORY.md') }, []],
+    ['a file under ~', withFiles('[{ path: ~/home/MEMORY.md, private: true }]'), ['init']],
+    [
+      'an import from ~',
+      { ...withFiles('[{ path: MEMORY.md, imports: true }]'), 'app/ws/MEMORY.md': 'See @~/home/MEMORY.md' },
+      ['init'],
+    ],
     ['an ignored file', { ...MEMORY, '.gitignore': 'MEMORY.md' }, ['init']],
     ['an ignored note', { 'app/ws/memory/2027-01-02.md': 'canary', '.gitignore': 'memory/' }, ['init']],
     [
@@ -51,6 +61,14 @@ describe('private text', () => {
     ['linked within it', { 'app/ws': link('real'), 'app/real/MEMORY.md': 'canary' }, ['init']],
   ])('of the project stays when it is %s', (_, files, commands) => {
     expect(snapshotOf(files, commands)).toContain('canary');
+  });
+
+  test('is named when it is recorded, and only then', () => {
+    const dir = folder({ ...PROJECT, ...MEMORY });
+    git(dir, 'init');
+    expect(promptc(dir, GEN).stdout).toMatch(/^Private, but recorded in full.*: MEMORY\.md$/m);
+    write(dir, { '.gitignore': 'MEMORY.md' });
+    expect(promptc(dir, GEN).stdout).not.toContain('Private');
   });
 
   test('stays when the project itself is reached through a link', () => {

@@ -6,7 +6,7 @@ import { fileNames, readWhole } from '../read.js';
 import { compileScenarios, projectFolder, warningsOf } from '../scenarios.js';
 import { pinnedPrompt } from './codex-model.js';
 import { SIGNATURE, snapshotFiles } from './document.js';
-import { withoutPrivateText } from './private-text.js';
+import { privatePathsOf, withoutPrivateText } from './private-text.js';
 
 /** One file under `snapshots/`. Without `expected` it is left over; without `found`, missing. */
 export interface SnapshotFile {
@@ -17,6 +17,8 @@ export interface SnapshotFile {
 
 export interface SnapshotPlan {
   readonly files: readonly SnapshotFile[];
+  /** The private files that git would commit with the project, and whose text is therefore recorded. */
+  readonly privatePaths: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -58,5 +60,9 @@ export async function planSnapshots(pipeline: DiskPipeline): Promise<SnapshotPla
       found: disk.exists(file) ? (readWhole(disk, file).text ?? '') : undefined,
     };
   });
-  return { files, diagnostics: withoutRepeats(cases.flatMap(({ compiled }) => warningsOf(compiled))) };
+  return {
+    files,
+    privatePaths: [...new Set(cases.flatMap(privatePathsOf))],
+    diagnostics: withoutRepeats(cases.flatMap(({ compiled }) => warningsOf(compiled))),
+  };
 }

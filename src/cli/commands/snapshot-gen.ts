@@ -8,7 +8,9 @@ import { optionsFrom } from '../inputs.js';
 import { conclude, displayPath, writeResult } from '../terminal.js';
 
 export const run: Action<typeof PROJECT_FLAGS> = async (flags) => {
-  const { files, diagnostics } = await planSnapshots(openPipeline(await optionsFrom({ ...flags, hermetic: true })));
+  const { files, privatePaths, diagnostics } = await planSnapshots(
+    openPipeline(await optionsFrom({ ...flags, hermetic: true })),
+  );
   if (conclude(diagnostics, flags.strict) !== 0) return 1;
   const faults: Diagnostic[] = [];
   for (const snapshot of files) {
@@ -18,6 +20,9 @@ export const run: Action<typeof PROJECT_FLAGS> = async (flags) => {
       collecting(faults, () =>
         writeResult(`${bringUpToDate(snapshot).padEnd('unchanged'.length)} ${displayPath(file)}\n`),
       );
+  }
+  if (privatePaths.length > 0) {
+    writeResult(`Private, but recorded in full, since git does not ignore them: ${privatePaths.join(', ')}\n`);
   }
   const exitCode = conclude(faults, flags.strict);
   if (exitCode === 0) writeResult('Next: commit the snapshots, and run "promptc snapshot check" in CI.\n');
