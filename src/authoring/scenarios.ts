@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { type Diagnostic, fail, PromptcError } from '../core/base/diagnostics.js';
-import { childOf } from '../core/data/schema.js';
+import { modeNames } from '../core/base/modes.js';
 import { merge } from '../core/data/tree.js';
 import { modeOf } from '../core/session/resolve-run.js';
 import type { Facts } from '../generated/types.js';
-import { Disk } from '../node/disk.js';
+import type { Disk } from '../node/disk.js';
 import { readFacts } from '../node/documents.js';
 import type { DiskProject } from '../node/project.js';
 import type { DiskCompiled, DiskPipeline } from '../node/store.js';
@@ -16,11 +16,16 @@ export interface Scenario {
   readonly file: string;
 }
 
-/** One mode or scenario, compiled. */
-export interface Case {
+/** One mode or scenario to compile. Its facts are read only then, since that too may fail. */
+export interface PlannedCase {
   readonly name: string;
-  /** A scenario's. */
+  /** The file that its facts come from, if any. */
   readonly file?: string;
+  readonly read: () => Facts;
+}
+
+/** One mode or scenario, compiled. */
+export interface Case extends Omit<PlannedCase, 'read'> {
   readonly facts: Facts;
   readonly compiled: DiskCompiled;
 }
@@ -61,49 +66,44 @@ export function findScenarios(disk: Disk, project: DiskProject): Scenario[] {
   return [...scenarios.values()];
 }
 
-/** One case, or none if its input is bad. Its faults go to `faults`, so that one run reports those of all cases. */
-export async function tryCompiling(
-  pipeline: DiskPipeline,
-  name: string,
-  read: () => Facts,
-  faults: Diagnostic[],
-  file?: string,
-): Promise<Case[]> {
-  try {
-    const facts = read();
-    return [{ name, file, facts, compiled: await pipeline.compile(facts) }];
-  } catch (thrown) {
-    if (!(thrown instanceof PromptcError)) throw thrown;
-    faults.push(...thrown.diagnostics.map((fault) => ({ ...fault, file: fault.file ?? file })));
-    return [];
-  }
+export function everyScenario(disk: Disk, project: DiskProject): PlannedCase[] {
+  return findScenarios(disk, project).map(({ name, file }) => ({ name, file, read: () => readFacts(disk, file) }));
 }
 
-/** `pipeline` is hermetic. */
-export async function compileScenarios(
-  pipeline: DiskPipeline,
-  faults: Diagnostic[],
-  disk = new Disk(),
-): Promise<Case[]> {
-  const cases: Case[] = [];
-  for (const { name, file } of findScenarios(disk, pipeline.project())) {
-    cases.push(...(await tryCompiling(pipeline, name, () => readFacts(disk, file), faults, file)));
-  }
-  return cases;
-}
-
-/** The facts of every mode of every agent, by name, but for what `given` fixes. */
-export function everyMode(given: Facts, { agents, catalog }: DiskProject): [string, Facts][] {
+/** Every mode of every agent, but for what `given` fixes. */
+export function everyMode(given: Facts, { agents, declared }: DiskProject): PlannedCase[] {
   const ids = given.agent === undefined ? agents.map(({ id }) => id) : [given.agent];
-  const modes = given.mode === undefined ? (childOf(catalog.context, 'mode')?.enum ?? []) : [given.mode];
+  const modes = given.mode === undefined ? modeNames(declared.modes) : [given.mode];
+  const defaultId = agents.find(({ isDefault }) => isDefault)?.id;
+  const isDescribed = (agent: string, mode: string): boolean =>
+    mode === modeOf(given) && agent === (given.agent ?? defaultId ?? agent);
   return ids.flatMap((agent) =>
-    modes.map((mode): [string, Facts] => {
+    modes.map((mode) => {
       const facts = merge(given, { agent, mode }) as Facts;
-      // An expectation is about the prompt that the facts describe, not about its other modes.
-      if (mode !== modeOf(given)) delete facts.expect;
-      return [`mode ${mode}${ids.length > 1 ? ` of ${agent}` : ''}`, facts];
+      // An expectation is about the prompt that the facts describe, not about other modes or agents.
+      if (!isDescribed(agent, mode)) delete facts.expect;
+      return { name: `mode ${mode}${ids.length > 1 ? ` of ${agent}` : ''}`, read: () => facts };
     }),
   );
+}
+
+/** The cases that compile. The faults of the others go to `faults`, so that one run reports them all. */
+export async function compileCases(
+  pipeline: DiskPipeline,
+  planned: readonly PlannedCase[],
+  faults: Diagnostic[],
+): Promise<Case[]> {
+  const cases: Case[] = [];
+  for (const { name, file, read } of planned) {
+    try {
+      const facts = read();
+      cases.push({ name, file, facts, compiled: await pipeline.compile(facts) });
+    } catch (thrown) {
+      if (!(thrown instanceof PromptcError)) throw thrown;
+      faults.push(...thrown.diagnostics.map((fault) => ({ ...fault, file: fault.file ?? file })));
+    }
+  }
+  return cases;
 }
 
 /**

@@ -124,3 +124,12 @@ test("a scenario's expectations hold until the prompt grows or its stable half m
     /small\.yaml:3:3: error: .*expect\.maxTokens is 700[\s\S]*small\.yaml:4:3: error: .*stableHash/,
   );
 });
+
+test('an expectation in --facts is about the agent that those facts describe, and no other', () => {
+  const dir = project({ 'promptc.yaml': 'agents: { list: [{ id: a, workspace: ws }, { id: b, workspace: ws }] }' });
+  write(dir, { 'run.yaml': 'expect: { maxTokens: 1 }' });
+  const unmet = (...flags) =>
+    JSON.parse(promptc(dir, ['check', '--json', '--facts', 'run.yaml', ...flags]).stdout).diagnostics;
+  expect(unmet()).toMatchObject([{ code: 'expect-unmet', message: expect.stringContaining('mode full of a') }]);
+  expect(unmet('--agent', 'b')).toMatchObject([{ code: 'expect-unmet' }]);
+});

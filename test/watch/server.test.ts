@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -43,6 +43,25 @@ async function firstView(watch, query) {
   socket.terminate();
   return JSON.parse(message);
 }
+
+/** The findings come in a later view than the prompt does. */
+async function firstFindings(watch) {
+  const socket = new WebSocket(new URL(`/views?token=${tokenOf(watch)}`, watch.url));
+  for await (const [message] of on(socket, 'message')) {
+    const { findings } = JSON.parse(message);
+    if (!findings) continue;
+    socket.terminate();
+    return findings;
+  }
+}
+
+test('the page has the findings of every agent, as check does', async () => {
+  const watch = await serving({
+    'promptc.yaml': 'agents: { list: [{ id: main, workspace: workspace }, { id: ops, workspace: ops }] }',
+    'ops/SOUL.md': '<!-- Be kind. -->',
+  });
+  expect(await firstFindings(watch)).toMatchObject([{ code: 'file-only-comment' }]);
+});
 
 test('the page is served on loopback, under a policy that allows nothing from elsewhere', async () => {
   const watch = await serving();

@@ -3,7 +3,7 @@ import type { CountTokens } from '../../core/base/tokens.js';
 import type { Facts } from '../../generated/types.js';
 import type { Disk } from '../../node/disk.js';
 import type { DiskPipeline } from '../../node/store.js';
-import { type Case, compileScenarios, everyMode, tryCompiling } from '../scenarios.js';
+import { type Case, compileCases, everyMode, everyScenario } from '../scenarios.js';
 import { lint } from './lint.js';
 
 /** What a project is checked with. */
@@ -16,20 +16,22 @@ export interface Checker {
   readonly countTokens: CountTokens;
 }
 
-export interface Verdict {
+export interface CheckResult {
   readonly cases: readonly Case[];
   readonly findings: readonly Diagnostic[];
 }
 
 /** Compiles and lints every mode and scenario. Throws if the config or a template has an error. */
-export async function checkProject({ pipeline, hermetic, disk, countTokens }: Checker, given: Facts): Promise<Verdict> {
+export async function checkProject(
+  { pipeline, hermetic, disk, countTokens }: Checker,
+  given: Facts,
+): Promise<CheckResult> {
   const project = pipeline.project();
   const faults: Diagnostic[] = [];
-  const cases: Case[] = [];
-  for (const [name, facts] of everyMode(given, project)) {
-    cases.push(...(await tryCompiling(pipeline, name, () => facts, faults)));
-  }
-  cases.push(...(await compileScenarios(hermetic, faults, disk)));
+  const cases = [
+    ...(await compileCases(pipeline, everyMode(given, project), faults)),
+    ...(await compileCases(hermetic, everyScenario(disk, hermetic.project()), faults)),
+  ];
   const findings = withoutRepeats([...faults, ...project.diagnostics, ...lint({ project, cases, countTokens })]);
   return { cases, findings };
 }

@@ -8,8 +8,8 @@ import { readFacts } from '../../node/documents.js';
 import { normalizeOptions } from '../../node/options.js';
 import { type DiskProject, readProject } from '../../node/project.js';
 import { type DiskPipeline, diskStore } from '../../node/store.js';
-import { type Checker, checkProject, type Verdict } from '../lint/check.js';
-import { tryCompiling, warningsOf } from '../scenarios.js';
+import { type Checker, type CheckResult, checkProject } from '../lint/check.js';
+import { compileCases, warningsOf } from '../scenarios.js';
 
 /** No plugin is among them, so opening a file never runs a project's code. */
 export interface EditorOptions extends Pick<CompilerOptions, 'openclaw' | 'workspace' | 'sections'> {
@@ -29,8 +29,8 @@ export class OpenProject {
   readonly #read: () => DiskProject;
   readonly #readWithoutConfig: () => DiskProject;
   #lastRead: DiskProject | undefined;
-  /** That of the last check that could compile. */
-  #verdict: Verdict = { cases: [], findings: [] };
+  /** Its cases are those of the last check that could compile. */
+  #lastCheck: CheckResult = { cases: [], findings: [] };
 
   constructor(given: EditorOptions, disk: Disk, countTokens: CountTokens) {
     const options = normalizeOptions(given);
@@ -51,39 +51,39 @@ export class OpenProject {
     return { project: this.#lastRead, diagnostics: project?.diagnostics ?? faults };
   }
 
-  get cases(): Verdict['cases'] {
-    return this.#verdict.cases;
+  get cases(): CheckResult['cases'] {
+    return this.#lastCheck.cases;
   }
 
   /** The compiler's diagnostics as of now, and the findings of the last check, so that those do not flicker. */
   diagnostics(): Diagnostic[] {
-    return withoutRepeats([...this.draft().diagnostics, ...this.#verdict.findings]);
+    return withoutRepeats([...this.draft().diagnostics, ...this.#lastCheck.findings]);
   }
 
   /** Does what `promptc check` does, and compiles these facts files too. */
   async check(factsFiles: readonly string[]): Promise<void> {
     const { diagnostics } = this.draft();
     if (hasErrors(diagnostics)) {
-      this.#verdict = { ...this.#verdict, findings: [] };
+      this.#lastCheck = { ...this.#lastCheck, findings: [] };
       return;
     }
     try {
       const { cases, findings } = await checkProject(this.#checker, {});
       const { pipeline, disk } = this.#checker;
-      const more: Diagnostic[] = [];
-      for (const file of factsFiles) {
-        const [one] = await tryCompiling(pipeline, file, () => readFacts(disk, file), more, file);
-        if (one) more.push(...warningsOf(one.compiled, file));
-      }
-      const compilers = new Set(diagnostics.map(identityOf));
-      this.#verdict = { cases, findings: [...findings, ...more].filter((one) => !compilers.has(identityOf(one))) };
+      const planned = factsFiles.map((file) => ({ name: file, file, read: () => readFacts(disk, file) }));
+      const ofFacts: Diagnostic[] = [];
+      const factsCases = await compileCases(pipeline, planned, ofFacts);
+      ofFacts.push(...factsCases.flatMap(({ compiled, file }) => warningsOf(compiled, file)));
+      // The draft has these already, and drops each as soon as it is mended.
+      const inDraft = new Set(diagnostics.map(keyOf));
+      this.#lastCheck = { cases, findings: [...findings, ...ofFacts].filter((one) => !inDraft.has(keyOf(one))) };
     } catch (thrown) {
       if (!(thrown instanceof PromptcError)) throw thrown;
-      this.#verdict = { ...this.#verdict, findings: thrown.diagnostics };
+      this.#lastCheck = { ...this.#lastCheck, findings: thrown.diagnostics };
     }
   }
 }
 
-function identityOf({ file, line, message }: Diagnostic): string {
+function keyOf({ file, line, message }: Diagnostic): string {
   return `${file}:${line} ${message}`;
 }

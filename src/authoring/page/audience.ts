@@ -14,7 +14,7 @@ export interface PageCompiler {
   compileLastGood(switches: Switches): Promise<Result>;
   choices(): Choices;
   /** What `promptc check` finds. */
-  check(countTokens: CountTokens): Promise<Diagnostic[]>;
+  check(countTokens: CountTokens): Promise<readonly Diagnostic[]>;
 }
 
 /** One setting of the switches, and the pages that show it. */

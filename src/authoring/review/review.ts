@@ -24,7 +24,7 @@ export async function reviewAgainst(
   const inputs = new Set<string>();
   const now = openSide(options, new Disk((file) => inputs.add(file)), given);
   const faults: Diagnostic[] = [];
-  const cases = await now.compile(now.wanted, faults);
+  const cases = await now.compile(now.planned, faults);
   throwIfErrors(withoutRepeats(faults));
 
   const revision = readRevision(projectFolder(now.project), ref);
@@ -33,11 +33,11 @@ export async function reviewAgainst(
   const past = collecting(pastFaults, () => openSide(options, pastDisk, given));
   // Without its config, the folder was no project yet, and would be taken for a workspace.
   const base = now.project.configFile && !past?.project.configFile ? undefined : past;
-  const pastNames = new Set(base?.wanted.map(({ name }) => name));
-  const added = now.wanted.filter(({ name }) => !pastNames.has(name));
+  const pastNames = new Set(base?.planned.map(({ name }) => name));
+  const added = now.planned.filter(({ name }) => !pastNames.has(name));
   const pastCases = base
     ? // A new scenario shows what the change does to such a run, if the old project can compile it.
-      [...(await base.compile(base.wanted, pastFaults)), ...(await base.compile(added, []))]
+      [...(await base.compile(base.planned, pastFaults)), ...(await base.compile(added, []))]
     : [];
 
   const projects = [now, base].flatMap((side) => side?.project ?? []);
@@ -53,7 +53,7 @@ export async function reviewAgainst(
     return { real: one.compiled.prompt, masked: masked.prompt };
   };
   const pairs: Pair[] = [];
-  for (const name of new Set([...now.wanted.map((one) => one.name), ...pastNames])) {
+  for (const name of new Set([...now.planned.map((one) => one.name), ...pastNames])) {
     const named = (one: Case): boolean => one.name === name;
     const before = await outcomeOf(base, pastCases.find(named));
     const isNew = !pastNames.has(name) && (base !== undefined || pastFaults.length === 0);

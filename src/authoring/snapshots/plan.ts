@@ -3,7 +3,7 @@ import { type Diagnostic, fail, throwIfErrors, withoutRepeats } from '../../core
 import { Disk } from '../../node/disk.js';
 import type { DiskPipeline } from '../../node/store.js';
 import { fileNames, readWhole } from '../read.js';
-import { compileScenarios, projectFolder, warningsOf } from '../scenarios.js';
+import { compileCases, everyScenario, projectFolder, warningsOf } from '../scenarios.js';
 import { pinnedPrompt } from './codex-model.js';
 import { SIGNATURE, snapshotFiles } from './document.js';
 import { privatePathsOf, withoutPrivateText } from './private-text.js';
@@ -29,10 +29,11 @@ export function isGenerated({ found }: SnapshotFile): boolean {
 /** What each snapshot should hold, beside what it does. `pipeline` is hermetic. Throws if any scenario fails. */
 export async function planSnapshots(pipeline: DiskPipeline): Promise<SnapshotPlan> {
   const disk = new Disk();
-  const root = projectFolder(pipeline.project());
+  const project = pipeline.project();
+  const root = projectFolder(project);
   const folder = path.join(root, 'snapshots');
   const diagnostics: Diagnostic[] = [];
-  const compiled = await compileScenarios(pipeline, diagnostics);
+  const compiled = await compileCases(pipeline, everyScenario(disk, project), diagnostics);
   throwIfErrors(withoutRepeats(diagnostics));
   const cases = await Promise.all(compiled.map((one) => withoutPrivateText(one, pipeline, root)));
 

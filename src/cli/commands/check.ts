@@ -1,4 +1,4 @@
-import { checkProject, type Verdict } from '../../authoring/lint/check.js';
+import { type CheckResult, checkProject } from '../../authoring/lint/check.js';
 import { PromptcError } from '../../core/base/diagnostics.js';
 import { formatJson, plural } from '../../core/base/text.js';
 import { type CountTokens, loadTokenCounter } from '../../core/base/tokens.js';
@@ -12,7 +12,7 @@ import { conclude, exitCodeOf, painter, writeResult, writeStyled } from '../term
 
 export const run: Action<typeof CHECK_FLAGS> = async (flags) => {
   const countTokens = await loadTokenCounter();
-  const { cases, findings } = await check(flags, countTokens).catch((thrown: unknown): Verdict => {
+  const { cases, findings } = await check(flags, countTokens).catch((thrown: unknown): CheckResult => {
     // A program gets a report of one shape, even of a project that does not compile.
     if (flags.json && thrown instanceof PromptcError) return { cases: [], findings: thrown.diagnostics };
     throw thrown;
@@ -41,7 +41,7 @@ export const run: Action<typeof CHECK_FLAGS> = async (flags) => {
   return exitCode;
 };
 
-async function check(flags: SharedFlags, countTokens: CountTokens): Promise<Verdict> {
+async function check(flags: SharedFlags, countTokens: CountTokens): Promise<CheckResult> {
   const given = factsFrom(flags);
   const options = await optionsFrom(flags, given);
   const disk = new Disk();

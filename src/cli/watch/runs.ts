@@ -1,19 +1,18 @@
 import path from 'node:path';
-import { lint } from '../../authoring/lint/lint.js';
+import { checkProject } from '../../authoring/lint/check.js';
 import type { PageCompiler } from '../../authoring/page/audience.js';
 import type { Choices, Switches } from '../../authoring/page/switches.js';
-import { type Case, findScenarios, type Scenario, tryCompiling } from '../../authoring/scenarios.js';
+import { findScenarios, type Scenario } from '../../authoring/scenarios.js';
 import type { Result } from '../../authoring/watch/outcome.js';
 import { openPipelines, type Pipelines } from '../../authoring/watch/pipelines.js';
-import { collecting, type Diagnostic, fail, warning, withoutRepeats } from '../../core/base/diagnostics.js';
+import { collecting, type Diagnostic, fail, PromptcError, warning } from '../../core/base/diagnostics.js';
 import { modeNames } from '../../core/base/modes.js';
 import { suggest } from '../../core/base/nearest.js';
 import type { CountTokens } from '../../core/base/tokens.js';
-import { modeOf } from '../../core/session/resolve-run.js';
 import type { Facts } from '../../generated/types.js';
 import type { CompilerOptions } from '../../node/compiler-options.js';
 import { Disk } from '../../node/disk.js';
-import { readFacts, readSourceFile, writtenPath } from '../../node/documents.js';
+import { readSourceFile, writtenPath } from '../../node/documents.js';
 import { FACT_FLAGS, type OutputFlags, type SharedFlags } from '../flags.js';
 import { factsFrom } from '../inputs.js';
 import { SENDERS, withSwitches } from './switched-facts.js';
@@ -66,23 +65,16 @@ export class Runs implements PageCompiler {
     };
   }
 
-  async check(countTokens: CountTokens): Promise<Diagnostic[]> {
-    const findings: Diagnostic[] = [];
-    const pipeline = this.#main.pipelines.current;
-    const project = collecting(findings, () => pipeline.project());
-    const given = collecting(findings, () => this.#factsOf(undefined));
-    if (!project || !given) return findings;
-    const cases: Case[] = [];
-    for (const mode of given.mode ? [given.mode] : this.choices().mode) {
-      const facts = mode === modeOf(given) ? given : withSwitches(given, { mode });
-      cases.push(...(await tryCompiling(pipeline, `mode ${mode}`, () => facts, findings)));
+  async check(countTokens: CountTokens): Promise<readonly Diagnostic[]> {
+    try {
+      const given = this.#factsOf(undefined);
+      const pipeline = this.#pipelinesFor(given).current;
+      const hermetic = this.#forScenarios.current;
+      return (await checkProject({ pipeline, hermetic, disk: this.#disk, countTokens }, given)).findings;
+    } catch (thrown) {
+      if (!(thrown instanceof PromptcError)) throw thrown;
+      return thrown.diagnostics;
     }
-    for (const { name, file } of this.#scenarios) {
-      cases.push(
-        ...(await tryCompiling(this.#forScenarios.current, name, () => readFacts(this.#disk, file), findings, file)),
-      );
-    }
-    return withoutRepeats([...findings, ...lint({ project, cases, countTokens })]);
   }
 
   async #compile(base: Facts, switches: Switches, version: keyof Pipelines): Promise<Result> {
