@@ -1,15 +1,8 @@
+import { formatNumber, percent } from '../src/authoring/wording.js';
 import { el } from './dom.js';
 
-export function number(value: number): string {
-  return value.toLocaleString('en-US');
-}
-
 export function counted(count: number, noun: string): string {
-  return `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A thin bar for a `share` from 0 to 1. Anything above 0 shows. */

@@ -1,6 +1,6 @@
-import type { Verdict } from '../src/authoring/changes.js';
 import type { EditView } from '../src/authoring/page/edit-view.js';
 import type { PromptView } from '../src/authoring/page/view.js';
+import type { Verdict } from '../src/authoring/verdict.js';
 import type { DiffRow } from '../src/authoring/word-diff.js';
 import { type Child, el } from './dom.js';
 import { command, counted } from './format.js';

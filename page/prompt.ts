@@ -1,8 +1,9 @@
 import type { SectionChange } from '../src/authoring/changes.js';
 import type { PromptView, SectionView } from '../src/authoring/page/view.js';
+import { formatNumber } from '../src/authoring/wording.js';
 import { copyButton } from './copy.js';
 import { type Child, el } from './dom.js';
-import { counted, meter, number } from './format.js';
+import { counted, meter } from './format.js';
 
 export function linkTo(section: string): string {
   return `#${encodeURIComponent(`section-${section}`)}`;
@@ -15,7 +16,7 @@ export function outline(prompt: PromptView): Child {
       changeTo(id, prompt) ? 'a.edited' : 'a',
       { href: linkTo(id) },
       el('span', {}, id),
-      el('span.amount', {}, number(tokens)),
+      el('span.amount', {}, formatNumber(tokens)),
       meter(tokens / most),
     );
   return (['stable', 'dynamic', 'turn'] as const).map((cache) => {

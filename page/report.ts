@@ -1,7 +1,8 @@
 import type { Loss } from '../src/authoring/losses.js';
 import type { Problem, PromptView } from '../src/authoring/page/view.js';
+import { formatNumber, percent } from '../src/authoring/wording.js';
 import { type Child, el } from './dom.js';
-import { counted, meter, number, percent, statusTag } from './format.js';
+import { counted, meter, statusTag } from './format.js';
 import { lastEdit } from './last-edit.js';
 import { panel } from './panel.js';
 import { problem } from './problem.js';
@@ -17,7 +18,7 @@ export function report(prompt: PromptView, findings: readonly Problem[] | undefi
   const leftOut = losses.filter(({ status }) => !CUT.includes(status));
   return [
     lastEdit(prompt),
-    panel('Warnings', number(warnings.length), warnings.map(problem)),
+    panel('Warnings', formatNumber(warnings.length), warnings.map(problem)),
     findings && check(findings),
     panel('Cut', countOf(cut), explained(cut)),
     panel(
@@ -34,13 +35,14 @@ export function report(prompt: PromptView, findings: readonly Problem[] | undefi
 
 function check(findings: readonly Problem[]): Child {
   const nothing = [el('p.quiet', {}, 'promptc check finds nothing more, in any mode or scenario.')];
-  return panel('Check', number(findings.length), findings.length > 0 ? findings.map(problem) : nothing);
+  return panel('Check', formatNumber(findings.length), findings.length > 0 ? findings.map(problem) : nothing);
 }
 
 function files({ files: all, skills, skillsList }: PromptView): Child {
   const listed = skills.filter(({ status }) => status === 'listed' || status === 'shortened');
   const row = (name: string, tokens: number, wholeTokens = tokens): HTMLElement => {
-    const amount = wholeTokens > tokens ? `${number(tokens)} of ${number(wholeTokens)}` : number(tokens);
+    const amount =
+      wholeTokens > tokens ? `${formatNumber(tokens)} of ${formatNumber(wholeTokens)}` : formatNumber(tokens);
     return el('li.row', {}, el('span', {}, name), el('span.amount', {}, amount));
   };
   const rows = [
@@ -58,7 +60,7 @@ function limits(prompt: PromptView): Child {
 }
 
 function limit({ subject, used, max, unit, setting, isNear }: PromptView['limits'][number]): HTMLElement {
-  const amount = `${percent(used / max)} of ${number(max)} ${unit}`;
+  const amount = `${percent(used / max)} of ${formatNumber(max)} ${unit}`;
   const toneIfWithin = isNear ? 'warning' : 'stable';
   return el(
     `div.${used > max ? 'error' : toneIfWithin}`,
@@ -70,7 +72,7 @@ function limit({ subject, used, max, unit, setting, isNear }: PromptView['limits
 }
 
 function countOf(losses: readonly Loss[]): string {
-  return number(losses.reduce((sum, { names }) => sum + names.length, 0));
+  return formatNumber(losses.reduce((sum, { names }) => sum + names.length, 0));
 }
 
 function explained(losses: readonly Loss[]): HTMLElement[] {
@@ -81,7 +83,12 @@ function explained(losses: readonly Loss[]): HTMLElement[] {
       {},
       el('p.loss', {}, el('span', {}, names.slice(0, MOST_NAMES).join(', ')), statusTag(kind, status)),
       rest.length > 0 &&
-        el('details.more', {}, el('summary', {}, `and ${number(rest.length)} more`), el('p', {}, rest.join(', '))),
+        el(
+          'details.more',
+          {},
+          el('summary', {}, `and ${formatNumber(rest.length)} more`),
+          el('p', {}, rest.join(', ')),
+        ),
       el('p.quiet', {}, reason),
     );
   });

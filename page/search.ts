@@ -1,6 +1,7 @@
 import type { PromptView } from '../src/authoring/page/view.js';
+import { formatNumber } from '../src/authoring/wording.js';
 import { byId, type Child, el, update } from './dom.js';
-import { counted, number, statusTag } from './format.js';
+import { counted, statusTag } from './format.js';
 import { linkTo } from './prompt.js';
 
 interface Item {
@@ -57,7 +58,7 @@ function matches(found: readonly Item[]): Child {
   return [
     el('p.quiet', { role: 'status' }, count),
     el('ul', {}, shown.map(match)),
-    shown.length < found.length && el('button', { type: 'button' }, `Show all ${number(found.length)}`),
+    shown.length < found.length && el('button', { type: 'button' }, `Show all ${formatNumber(found.length)}`),
   ];
 }
 

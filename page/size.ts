@@ -1,6 +1,7 @@
 import type { PromptView, SectionView } from '../src/authoring/page/view.js';
+import { formatNumber, percent } from '../src/authoring/wording.js';
 import { type Child, el } from './dom.js';
-import { counted, number, percent } from './format.js';
+import { counted } from './format.js';
 import { linkTo } from './prompt.js';
 
 /** The totals, and one bar in which each section is as wide as its tokens. */
@@ -14,7 +15,7 @@ export function size({
   printed: parts,
 }: PromptView): Child {
   const figure = (spec: string, value: number, label: string): HTMLElement =>
-    el(spec, {}, el('b', {}, number(value)), ` ${label}`);
+    el(spec, {}, el('b', {}, formatNumber(value)), ` ${label}`);
   const segment = ({ id, cache, tokens }: SectionView): HTMLElement => {
     const title = `${id}: ${counted(tokens, 'token')}, ${percent(tokens / total.tokens)}`;
     // The keyboard and screen readers have the same in the outline and the sections.

@@ -35,6 +35,9 @@ export interface CacheBreak {
   readonly repaidTokens: number;
 }
 
+/** A break without its exact place, which may lie in a private file. */
+export type CacheCost = Omit<CacheBreak, 'line' | 'column' | 'file'>;
+
 /** A provider's cache belongs to one model, and starts with the tool definitions. */
 export function breakBeforePrompt(
   before: Comparable,

@@ -6,8 +6,6 @@ import type { PrintedSection } from '../core/segments.js';
 import { breakBeforePrompt, type CacheBreak, type Comparable, findBreak, systemSections } from './cache-break.js';
 import { diffLines } from './line-diff.js';
 
-export { breakBeforePrompt, type CacheBreak, type Comparable, systemSections };
-
 export interface SectionChange {
   readonly id: string;
   readonly cache: Surface;
@@ -27,18 +25,6 @@ export interface Changes {
   readonly cacheBreak?: CacheBreak;
 }
 
-/** What a change means for the cache, in the words that the page, `watch` and `diff` all show. */
-export interface Verdict {
-  /** Whether what was cached stays so. */
-  readonly holds: boolean;
-  readonly headline: string;
-  /** The most important comes first. */
-  readonly details: readonly string[];
-}
-
-const HISTORY_IS_LOST = 'The history of an open conversation is paid for again';
-const UNLESS_CONVERSATION = 'unless it uses compiler.conversation(), which sends the change as an update';
-
 export function comparable({ prompt, project }: Compiled): Comparable {
   return { ...prompt, templates: project.catalog.templates };
 }
@@ -56,46 +42,6 @@ export function comparePrompts(before: Comparable, after: Comparable, countToken
     stableChanged: before.stable !== after.stable,
     cacheBreak: findBreak(before, after, countTokens),
   };
-}
-
-export function verdictOf({ cacheBreak }: Pick<Changes, 'cacheBreak'>): Verdict {
-  if (!cacheBreak) {
-    const headline = 'The system prompts are the same, so the cache holds for the same model and tools.';
-    return { holds: true, headline, details: [] };
-  }
-  const { half, cause, keptTokens, repaidTokens } = cacheBreak;
-  if (half === 'dynamic') {
-    const details = [
-      `The dynamic half changes at ${placeOf(cacheBreak)}.`,
-      `${HISTORY_IS_LOST}, ${UNLESS_CONVERSATION}.`,
-    ];
-    return { holds: true, headline: 'The stable half stays cached.', details };
-  }
-  const where = cause
-    ? `before the prompt starts, at a change of ${cause}`
-    : `in the stable half, at ${placeOf(cacheBreak)}`;
-  const [kept, repaid] = [keptTokens, repaidTokens].map((tokens) => tokens.toLocaleString('en-US'));
-  return {
-    holds: false,
-    headline: `The cache breaks ${where}.`,
-    details: [
-      keptTokens + repaidTokens > 0
-        ? `${kept} tokens stay cached. ${repaid} cached tokens must be paid for again.`
-        : 'The stable half was too short for its model to cache by itself.',
-      // Nothing can keep a cache across models or tools.
-      cause ? `${HISTORY_IS_LOST} too.` : `${HISTORY_IS_LOST} too, ${UNLESS_CONVERSATION}.`,
-    ],
-  };
-}
-
-/** For a save that changed nothing that is sent. */
-export function verdictOfNoChange(reasons: readonly string[]): Verdict {
-  return { holds: true, headline: 'The prompt is the same.', details: reasons };
-}
-
-function placeOf({ section, line, column, file }: CacheBreak): string {
-  if (!file) return `${section}, line ${line}, column ${column}`;
-  return file.line === undefined ? file.path : `${file.path}, line ${file.line}`;
 }
 
 export function compareSections(

@@ -8,6 +8,7 @@ import { openclaw } from '../presets/openclaw/preset.js';
 import { adviceOn } from './advice.js';
 import { cacheMinimum, isLongEnoughToCache } from './cache-minimum.js';
 import { type LimitUse, limitUses } from './limit-use.js';
+import { formatNumber, percent } from './wording.js';
 
 export interface Size {
   readonly chars: number;
@@ -104,8 +105,8 @@ function measureCache(
   const isCacheable = isLongEnoughToCache(prompt, stable.tokens, countTokens);
   const minimum = cacheMinimum(prompt);
   const cacheSummary = isCacheable
-    ? `${Math.round(stableShare * 100)}% can be cached`
-    : `too short to cache: the model needs ${minimum?.toLocaleString('en-US')} tokens`;
+    ? `${percent(stableShare)} can be cached`
+    : `too short to cache: the model needs ${formatNumber(minimum ?? 0)} tokens`;
   return { stableShare, isCacheable, cacheMinimum: minimum, cacheSummary };
 }
 

@@ -24,3 +24,10 @@ export class UsageError extends Error {
     this.hint = hint;
   }
 }
+
+/** Throws if both switches are set. */
+export function refuseBoth<Flags>(flags: Flags, one: keyof Flags & string, other: keyof Flags & string): void {
+  if (flags[one] && flags[other]) {
+    throw new UsageError(`--${one} and --${other} contradict each other.`, 'Remove one of them.');
+  }
+}

@@ -8,7 +8,7 @@ import type { CompilerOptions } from '../node/compiler-options.js';
 import { Disk } from '../node/disk.js';
 import { readFacts, writtenPath } from '../node/documents.js';
 import { STDIN } from '../node/pipes.js';
-import { UsageError } from './command.js';
+import { refuseBoth, UsageError } from './command.js';
 import type { OutputFlags, SharedFlags } from './flags.js';
 
 // From flags to what the pipeline takes.
@@ -18,10 +18,11 @@ export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, 
   if (flags.format === 'codex' && flags.harness === 'default') {
     throw new UsageError('--format codex needs the codex harness.');
   }
+  refuseBoth(flags, 'owner', 'guest');
   const session = {
     model: flags.model,
     chat: flags.chat,
-    owner: ownerFrom(flags),
+    owner: flags.guest ? false : flags.owner,
     tools: flags.tools
       ?.join()
       .split(/[\s,]+/)
@@ -38,11 +39,6 @@ export function factsFrom(flags: SharedFlags & OutputFlags, file = flags.facts, 
   };
   const fromFile = file === undefined ? {} : readFacts(disk, file === '-' ? STDIN : path.resolve(file));
   return merge(fromFile, fromFlags) as Facts;
-}
-
-function ownerFrom({ owner, guest }: SharedFlags): boolean | undefined {
-  if (owner && guest) throw new UsageError('--owner and --guest contradict each other.', 'Remove one of them.');
-  return guest ? false : owner;
 }
 
 function variablesFrom(pairs: readonly string[]): Record<string, string> {

@@ -1,3 +1,4 @@
+import { formatNumber } from '../authoring/wording.js';
 import type { Paint, Style } from './terminal.js';
 
 /** A number is aligned right, and text left. */
@@ -5,14 +6,6 @@ export type Cell = string | number | { readonly text: string; readonly style: St
 
 const BAR_WIDTH = 20;
 const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
-
-export function formatNumber(number: number): string {
-  return String(number).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-export function percent(part: number): string {
-  return `${Math.round(part * 100)}%`;
-}
 
 /** A bar for a `part` from 0 to 1. Anything above 0 shows. */
 export function bar(part: number, style: Style): Cell {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../core/base/diagnostics.js';
 import { loadTokenCounter } from '../core/base/tokens.js';
-import { divide, unitsOf } from '../core/conversation/units.js';
+import { standingUnits } from '../core/conversation/units.js';
 import { valueAt } from '../core/data/tree.js';
 import { Disk } from '../node/disk.js';
 import { findOpenClaw } from '../node/openclaw/home.js';
@@ -95,7 +95,7 @@ export class Gateway {
       const rewritten = rewrite(built, attempt, this.#audienceOf(attempt), this.#project);
       const { prompt, session } = rewritten.compiled;
       for (const { message } of prompt.diagnostics) this.log.say('warn', message);
-      const units = unitsOf(divide(prompt.segments, session.stable.skills.listed).standing);
+      const units = standingUnits(rewritten.compiled);
       const thread = this.#threads.for(attempt.sessionId, rewritten, units);
       const marker = attempt.turn?.fresh.marker ?? `[promptc:${randomUUID()}]`;
       attempt.turn = { thread, fresh: { units, render: session.catalog.render, marker } };

@@ -2,8 +2,9 @@ import { sha256 } from '#digest';
 import { sum } from '../core/base/lists.js';
 import { joinBlocks } from '../core/base/text.js';
 import type { Units, Update } from '../core/conversation/changes.js';
-import { applyUpdates, updateBetween } from '../core/conversation/changes.js';
+import { applyUpdates, findTurnedPrivate, updateBetween } from '../core/conversation/changes.js';
 import { defuse } from '../core/conversation/tag.js';
+import type { Prompt } from '../core/prompt.js';
 import type { RenderTemplate } from '../core/template/render-template.js';
 
 // One session's conversation, for one audience, model and set of tools. OpenClaw keeps the history, and shows it only as
@@ -44,8 +45,9 @@ export class GatewayThread {
     return sum(this.#updates.map(({ text }) => text.length)) > this.systemPrompt.length;
   }
 
-  hasRead(id: string): boolean {
-    return this.#opening.has(id) || this.#updates.some(({ changes }) => changes.some((change) => change.id === id));
+  /** Whether the model has read a file that `prompt` withholds. */
+  hasReadWithheldFile(prompt: Prompt): boolean {
+    return findTurnedPrivate(prompt, (id) => this.#opening.has(id), this.#updates) !== undefined;
   }
 
   /** Returns what puts the updates into the texts of one request, which it must be given in order. */

@@ -15,10 +15,7 @@ export class GatewayThreads {
   for(sessionId: string | undefined, { systemPrompt, cacheKey, compiled }: Rewritten, units: Units): GatewayThread {
     const key = `${sessionId} ${cacheKey}`;
     const earlier = this.#threads.get(key);
-    const hasTurnedPrivate = compiled.prompt.files.some(
-      ({ path, status }) => status === 'withheld' && earlier?.hasRead(`file:${path}`),
-    );
-    if (earlier?.isAnchored && !earlier.isOvergrown && !hasTurnedPrivate) return earlier;
+    if (earlier?.isAnchored && !earlier.isOvergrown && !earlier.hasReadWithheldFile(compiled.prompt)) return earlier;
     const thread = new GatewayThread(systemPrompt, units);
     this.#threads.set(key, thread, { size: systemPrompt.length * BYTES_PER_CHAR });
     return thread;

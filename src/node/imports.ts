@@ -32,10 +32,8 @@ export function readImports(files: readonly WorkspaceFile[], reader: Reader): Pi
 
   function withItsImports(file: WorkspaceFile): WorkspaceFile {
     const imports: string[] = [];
-    for (const mention of mentionsIn(file.text ?? '')) {
+    for (const mention of localMentionsIn(file.text ?? '')) {
       const isRooted = mention.path.startsWith('~/') || path.isAbsolute(mention.path);
-      // On Windows, even asking whether such a share exists would send the user's credentials to it.
-      if (/^[\\/]{2}/.test(mention.path)) continue;
       const name = folder.nameOf(isRooted ? mention.path : `${path.posix.dirname(file.path)}/${mention.path}`);
       if (!known.has(name) && known.size >= LIMITS.includedFiles) {
         if (diagnostics.at(-1)?.code !== 'import-excess') diagnostics.push(tooManyImports(folder.resolve('.')));
@@ -60,6 +58,11 @@ export function readImports(files: readonly WorkspaceFile[], reader: Reader): Pi
     imported.push(...(hops > LIMITS.importHops ? reached : reached.map(withItsImports)));
   }
   return { files: listed, imported };
+}
+
+/** Without those that name a Windows share: even asking whether one exists would send it the user's credentials. */
+export function localMentionsIn(text: string): Mention[] {
+  return mentionsIn(text).filter((mention) => !/^[\\/]{2}/.test(mention.path));
 }
 
 function tooManyImports(file: string): Diagnostic {

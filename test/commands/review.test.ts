@@ -60,6 +60,14 @@ test('an edit that several scenarios share is shown once, with its tokens and wh
   );
 });
 
+test('a stable half that was too short to cache is said to be, as diff says it', () => {
+  const dir = repository();
+  write(dir, LONGER);
+  const { stdout } = diff(dir, '--model', 'anthropic/claude-haiku-4-5');
+  expect(stdout).toContain('at tone: it was too short for its model to cache');
+  expect(stdout).not.toContain('paid for again');
+});
+
 test('the old side is the prompt of a real checkout, whatever was added, removed, linked or moved since', () => {
   const dir = repository({
     'promptc.yaml': `${CONFIG}prompt: { files: [{ path: "notes/**/*.md" }] }`,

@@ -1,8 +1,6 @@
 import { warning } from '../../core/base/diagnostics.js';
-import { sum } from '../../core/base/lists.js';
 import { placeOf } from '../../core/data/tree.js';
-import { schemaText } from '../../core/session/tools.js';
-import { traitsOf } from '../../requests/models.js';
+import { cacheMinimum, toolTokens } from '../cache-minimum.js';
 import type { Rule } from './subject.js';
 
 /** Other vendors' tokenizers may count more than o200k does, so a half that is near the minimum passes. */
@@ -10,13 +8,11 @@ const SURELY_SHORT = 0.8;
 
 export const stableHalfTooShort: Rule = ({ cases, countTokens }) =>
   cases.flatMap(({ name, file, facts, compiled: { prompt } }) => {
-    const { minTokens } = traitsOf(prompt.model, prompt.modelTraits);
+    const minTokens = cacheMinimum(prompt);
     // The other modes are short by design, unless a scenario says that one is in use.
     if (minTokens === undefined || prompt.mode === 'none' || (prompt.mode === 'minimal' && file === undefined))
       return [];
-    // The tools' definitions stand before the prompt, and count towards the minimum.
-    const tools = prompt.tools.map((tool) => schemaText(tool, prompt.toolNotes[tool.name]));
-    const tokens = sum([prompt.stable, ...tools].map(countTokens));
+    const tokens = countTokens(prompt.stable) + toolTokens(prompt, countTokens);
     if (tokens >= minTokens * SURELY_SHORT) return [];
     const message = `The stable half of ${name} has about ${tokens} tokens with the tool definitions given, but ${prompt.model} caches nothing under ${minTokens}.`;
     return warning('stable-too-short', message, {

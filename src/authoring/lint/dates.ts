@@ -23,9 +23,9 @@ export const dateInStableSection: Rule = ({ project, cases }) => {
   return liveSections(project)
     .filter(({ meta }) => meta.cache === 'stable')
     .flatMap((section) => {
-      const written = proseOf(section, project.catalog).flatMap(({ text, placeOf: at }) => {
+      const written = proseOf(section, project.catalog).flatMap(({ text, placeOf }) => {
         const match = DATE_OR_TIME.exec(text);
-        return match ? { date: match[0], place: at(match.index) } : [];
+        return match ? { date: match[0], place: placeOf(match.index) } : [];
       });
       // One may also come in through a variable or a plugin.
       const date = printed.map((texts) => DATE_OR_TIME.exec(texts.get(section) ?? '')?.[0]).find(Boolean);
@@ -33,7 +33,7 @@ export const dateInStableSection: Rule = ({ project, cases }) => {
     })
     .map(({ date, place }) => {
       const message = `A stable section has the date or time "${date}". It will go stale, or break the cache each time it changes.`;
-      const hint = 'For the current date, use {{turn.date}} in a section with cache: dynamic.';
+      const hint = 'For the current date, use {{turn.date}} in a section with cache: dynamic and when: [turn.date].';
       return warning('stable-date', message, { ...place, hint });
     });
 };

@@ -2,9 +2,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { warning } from '../../core/base/diagnostics.js';
 import { lineAt } from '../../core/base/text.js';
-import { mentionsIn } from '../../core/files/mentions.js';
 import { Disk } from '../../node/disk.js';
 import { expandHome } from '../../node/documents.js';
+import { localMentionsIn } from '../../node/imports.js';
 import { type Rule, sentFiles } from './subject.js';
 
 export const fileThatIsOnlyAComment: Rule = (subject) =>
@@ -26,9 +26,7 @@ export const importWhereImportsAreOff: Rule = (subject) => {
   // The message would quote a private file, and what an agent notes down there is not meant as an import.
   const readers = files.filter(({ rule, isOnDisk }) => isOnDisk && !rule.imports && !rule.private);
   return readers.flatMap(({ path: name, text, hostPath }) =>
-    mentionsIn(text)
-      // On Windows, even asking whether such a share exists would send the user's credentials to it.
-      .filter((mention) => !/^[\\/]{2}/.test(mention.path))
+    localMentionsIn(text)
       .filter((mention) => {
         const target = disk.follow(path.resolve(path.dirname(hostPath), expandHome(mention.path, os.homedir)));
         return !sent.has(target) && (mention.isFileName || disk.stat(target)?.isFile());

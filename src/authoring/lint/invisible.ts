@@ -1,8 +1,6 @@
 import { type Diagnostic, type Place, warning } from '../../core/base/diagnostics.js';
 import { lineAt, lineStart } from '../../core/base/text.js';
-import { placeOf } from '../../core/data/tree.js';
-import { writtenTools } from '../../core/session/tools.js';
-import { eligibleSkills, ownSources, type Rule, sentFiles } from './subject.js';
+import { eligibleSkills, ownSources, type Rule, sentFiles, toolTexts } from './subject.js';
 
 /** The flags of England, Scotland and Wales are spelt in tag characters, and are matched first to pass them over. */
 const INVISIBLE =
@@ -17,18 +15,13 @@ export const invisibleCharacters: Rule = (subject) => {
       line: lineAt(text, offset),
       column: offset - lineStart(text, offset) + 1,
     }));
-  const tools = subject.cases.flatMap(({ facts }) => writtenTools(facts.session?.tools ?? []));
   return [
     ...ownSources(subject.project).flatMap(({ file, text }) => inFile(file, text)),
     ...sentFiles(subject).flatMap(({ hostPath, text }) => inFile(hostPath, text)),
     ...eligibleSkills(subject).flatMap(({ file, name, description }) =>
       warnOfInvisible("The skill's name or description", `${name}\n${description}`, () => ({ file })),
     ),
-    ...tools.flatMap(({ name, fields }) =>
-      (['summary', 'description'] as const).flatMap((key) =>
-        warnOfInvisible(`The ${key} of the tool "${name}"`, String(fields[key] ?? ''), () => placeOf(fields, [key])),
-      ),
-    ),
+    ...toolTexts(subject).flatMap(({ title, text, place }) => warnOfInvisible(title, text, place)),
   ];
 };
 

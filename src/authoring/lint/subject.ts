@@ -1,8 +1,10 @@
-import type { Diagnostic } from '../../core/base/diagnostics.js';
+import type { Diagnostic, Place } from '../../core/base/diagnostics.js';
 import { groupBy } from '../../core/base/lists.js';
 import type { CountTokens } from '../../core/base/tokens.js';
+import { placeOf } from '../../core/data/tree.js';
 import type { Candidate } from '../../core/files/session-file.js';
 import { hostPath } from '../../core/files/session-file.js';
+import { writtenTools } from '../../core/session/tools.js';
 import type { Skill } from '../../core/skills/choose.js';
 import type { Section } from '../../core/template/sections.js';
 import type { Source } from '../../core/template/source.js';
@@ -56,6 +58,19 @@ export function sentFiles({ cases }: Subject): SentFile[] {
 export function eligibleSkills({ cases }: Subject): Skill[] {
   const skills = cases.flatMap(({ compiled }) => compiled.session.skills.eligible);
   return [...new Map(skills.map((skill) => [skill.file ?? skill.path, skill])).values()];
+}
+
+/** The summary and the description of each tool that some case gives. `title` names one in a message. */
+export function toolTexts({ cases }: Subject): { title: string; text: string; place: () => Place }[] {
+  return cases
+    .flatMap(({ facts }) => writtenTools(facts.session?.tools ?? []))
+    .flatMap(({ name, fields }) =>
+      (['summary', 'description'] as const).map((key) => ({
+        title: `The ${key} of the tool "${name}"`,
+        text: String(fields[key] ?? ''),
+        place: () => placeOf(fields, [key]),
+      })),
+    );
 }
 
 /** The tools that the config or any case has. */

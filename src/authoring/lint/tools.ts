@@ -1,9 +1,7 @@
 import { warning } from '../../core/base/diagnostics.js';
-import { placeOf } from '../../core/data/tree.js';
-import { writtenTools } from '../../core/session/tools.js';
 import { KNOWN_TOOLS } from '../../presets/openclaw/tools.js';
 import { proseOf } from './prose.js';
-import { liveSections, type Rule, toolsInUse } from './subject.js';
+import { liveSections, type Rule, toolsInUse, toolTexts } from './subject.js';
 
 /** A name in backticks, before the word "tool", or with an underscore. A bare `read` is just a word. */
 const TOOL_MENTION = /(?<=`)[\w-]+(?=[` (])|\b[\w-]+(?= tool\b)|(?<![\w.-])[a-z]+(?:_[a-z]+)+(?![\w-]|\.\w)/g;
@@ -18,33 +16,28 @@ export const toolWithoutCondition: Rule = (subject) => {
   const tools = new Set([...toolsInUse(subject), ...KNOWN_TOOLS]);
   return liveSections(subject.project)
     .flatMap((section) => proseOf(section, subject.project.catalog))
-    .flatMap(({ text, guards, placeOf: at }) =>
+    .flatMap(({ text, guards, placeOf }) =>
       [...text.matchAll(TOOL_MENTION)]
         .filter(([tool]) => tools.has(tool) && !guards.has(`tools.${tool}`))
         .map(({ 0: tool, index }) =>
           warning('tool-unguarded', `The tool "${tool}" is named even when a run does not have it.`, {
-            ...at(index),
+            ...placeOf(index),
             hint: `Put the line inside {{#if tools.${tool}}}…{{/if}}, or add tools.${tool} to the section's "when".`,
           }),
         ),
     );
 };
 
-export const channelInToolDescription: Rule = ({ cases }) => {
-  const channels = new Set(cases.flatMap(({ facts }) => facts.turn?.channel?.toLowerCase() ?? []));
+export const channelInToolDescription: Rule = (subject) => {
+  const channels = new Set(subject.cases.flatMap(({ facts }) => facts.turn?.channel?.toLowerCase() ?? []));
   const channelIn = (text: string): string | undefined =>
     CHANNEL_NAMES.map((pattern) => pattern.exec(text)?.[0]).find(Boolean) ??
     text.match(/[\w-]+/g)?.find((word) => channels.has(word.toLowerCase()));
-  return cases.flatMap(({ facts }) =>
-    writtenTools(facts.session?.tools ?? []).flatMap(({ name, fields }) =>
-      (['summary', 'description'] as const).flatMap((key) => {
-        const channel = channelIn(String(fields[key] ?? ''));
-        if (channel === undefined) return [];
-        const message = `The ${key} of the tool "${name}" names the channel ${channel}. If it differs by channel, each switch breaks the whole cache.`;
-        const hint =
-          'Tools come first in the cache. Keep them the same everywhere, and give the channel as turn.channel.';
-        return warning('tool-names-channel', message, { ...placeOf(fields, [key]), hint });
-      }),
-    ),
-  );
+  return toolTexts(subject).flatMap(({ title, text, place }) => {
+    const channel = channelIn(text);
+    if (channel === undefined) return [];
+    const message = `${title} names the channel ${channel}. If it differs by channel, each switch breaks the whole cache.`;
+    const hint = 'Tools come first in the cache. Keep them the same everywhere, and give the channel as turn.channel.';
+    return warning('tool-names-channel', message, { ...place(), hint });
+  });
 };

@@ -4,6 +4,7 @@ import type { CountTokens } from '../../core/base/tokens.js';
 import { sectionsOf } from '../../core/segments.js';
 import type { Template } from '../../core/template/source.js';
 import type { Case } from '../scenarios.js';
+import { listSome } from '../wording.js';
 
 const MOST_NAMES = 3;
 
@@ -29,8 +30,8 @@ export function describeSize(
   });
   return [...groupBy(sized, ({ size }) => size)]
     .map(([size, same]) => {
-      const names = same.slice(0, MOST_NAMES).map(({ name }) => name);
-      return `${size} in ${names.join(', ')}${same.length > MOST_NAMES ? ` and ${same.length - MOST_NAMES} more` : ''}`;
+      const names = same.map(({ name }) => name);
+      return `${size} in ${listSome(names, MOST_NAMES)}`;
     })
     .join('; ');
 }

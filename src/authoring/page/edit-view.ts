@@ -1,5 +1,6 @@
 import { type PrintedSection, sectionsOf } from '../../core/segments.js';
-import { compareSections, type SectionChange, type Verdict } from '../changes.js';
+import { compareSections, type SectionChange } from '../changes.js';
+import type { Verdict } from '../verdict.js';
 import { type ConversationUpdate, conversationUpdate } from '../watch/conversation-update.js';
 import { reportEdit } from '../watch/edit-report.js';
 import type { Edit, Result } from '../watch/outcome.js';

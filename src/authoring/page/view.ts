@@ -15,7 +15,7 @@ import type { Outcome, Result } from '../watch/outcome.js';
 import { type EditView, editView } from './edit-view.js';
 import type { Choices, Switches } from './switches.js';
 
-/** All that the page shows. The browser's code imports these types, and no code of the compiler. */
+/** All that the page shows. The browser's code imports these types, and nothing that compiles. */
 export interface View {
   readonly choices: Choices;
   /** `broken`: `prompt` is the last good one. `refused`: it is the latest, but was not written out. */

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../core/base/diagnostics.js';
 import { groupBy } from '../../core/base/lists.js';
 import type { CountTokens } from '../../core/base/tokens.js';
 import type { Prompt } from '../../core/prompt.js';
-import type { CacheBreak } from '../cache-break.js';
+import type { CacheBreak, CacheCost } from '../cache-break.js';
 import { comparePrompts, type SectionChange } from '../changes.js';
 
 /** One side's prompt. Only numbers and ids may come from `real`. */
@@ -25,7 +25,7 @@ export interface ScenarioReview {
   /** Of the system prompt and `turnContext` together. */
   readonly tokensBefore?: number;
   readonly tokensAfter?: number;
-  readonly cacheBreak?: Pick<CacheBreak, 'half' | 'section' | 'cause' | 'keptTokens' | 'repaidTokens'>;
+  readonly cacheBreak?: CacheCost;
 }
 
 /** A change that some scenarios share. It has no lines if it only moves the section, or lies in private text. */
@@ -101,7 +101,6 @@ function compare(
   return { scenario: { name, change: isNew ? 'added' : change, ...sizes, cacheBreak }, edits };
 }
 
-/** The line and column may be those of a private file. */
-function withoutPlace({ half, section, cause, keptTokens, repaidTokens }: CacheBreak): ScenarioReview['cacheBreak'] {
+function withoutPlace({ half, section, cause, keptTokens, repaidTokens }: CacheBreak): CacheCost {
   return { half, section, cause, keptTokens, repaidTokens };
 }

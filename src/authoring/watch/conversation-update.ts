@@ -1,5 +1,5 @@
-import { type Units, updateBetween } from '../../core/conversation/changes.js';
-import { divide, unitsOf } from '../../core/conversation/units.js';
+import { findTurnedPrivate, updateBetween } from '../../core/conversation/changes.js';
+import { standingUnits } from '../../core/conversation/units.js';
 import type { Compiled } from '../../core/pipeline.js';
 import { breakBeforePrompt } from '../cache-break.js';
 
@@ -20,10 +20,5 @@ export function conversationUpdate(before: Compiled, after: Compiled): Conversat
 function changeOfPrivacy(before: Compiled, after: Compiled): string | undefined {
   if (before.session.run.session.restricted !== after.session.run.session.restricted) return 'who is listening';
   const known = standingUnits(before);
-  const withheld = after.prompt.files.some(({ path, status }) => status === 'withheld' && known.has(`file:${path}`));
-  return withheld ? 'which files are private' : undefined;
-}
-
-function standingUnits({ prompt, session }: Compiled): Units {
-  return unitsOf(divide(prompt.segments, session.stable.skills.listed).standing);
+  return findTurnedPrivate(after.prompt, (id) => known.has(id), []) && 'which files are private';
 }

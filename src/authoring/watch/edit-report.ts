@@ -1,13 +1,6 @@
 import type { CountTokens } from '../../core/base/tokens.js';
-import {
-  areAlike,
-  type Changes,
-  comparable,
-  comparePrompts,
-  type Verdict,
-  verdictOf,
-  verdictOfNoChange,
-} from '../changes.js';
+import { areAlike, type Changes, comparable, comparePrompts } from '../changes.js';
+import { type Verdict, verdictOf, verdictOfNoChange } from '../verdict.js';
 import type { Edit, Result } from './outcome.js';
 import { whyUnseen } from './unseen.js';
 
@@ -21,5 +14,5 @@ export interface EditReport {
 export function reportEdit({ before, saves }: Edit, after: Result, countTokens: CountTokens): EditReport {
   if (areAlike(before.prompt, after.prompt)) return { verdict: verdictOfNoChange(whyUnseen(saves, before, after)) };
   const changes = comparePrompts(comparable(before), comparable(after), countTokens);
-  return { verdict: verdictOf(changes), changes };
+  return { verdict: verdictOf(changes.cacheBreak), changes };
 }

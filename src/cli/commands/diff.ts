@@ -9,7 +9,7 @@ import { loadTokenCounter } from '../../core/base/tokens.js';
 import { Disk } from '../../node/disk.js';
 import { openPipelineOn } from '../../node/store.js';
 import type { Action } from '../command.js';
-import { UsageError } from '../command.js';
+import { refuseBoth, UsageError } from '../command.js';
 import type { DIFF_FLAGS, FlagValues } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
 import { conclude, painter, writeResult, writeStyled } from '../terminal.js';
@@ -21,8 +21,7 @@ type Flags = FlagValues<typeof DIFF_FLAGS>;
 const USAGE = 'Write "promptc diff A B", or "promptc diff --base REF".';
 
 export const run: Action<typeof DIFF_FLAGS> = async (flags, [first, second]) => {
-  if (flags.markdown && flags.json)
-    throw new UsageError('--markdown and --json contradict each other.', 'Remove one of them.');
+  refuseBoth(flags, 'markdown', 'json');
   if (flags.base !== undefined) {
     if (first !== undefined) throw new UsageError('--base compares every scenario, so it takes no file.', USAGE);
     return diffWithRevision(flags, flags.base);

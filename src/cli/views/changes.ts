@@ -1,5 +1,7 @@
-import { type Changes, type Verdict, verdictOf } from '../../authoring/changes.js';
+import type { Changes } from '../../authoring/changes.js';
+import { type Verdict, verdictOf } from '../../authoring/verdict.js';
 import { type DiffRow, diffWords } from '../../authoring/word-diff.js';
+import { signed } from '../../authoring/wording.js';
 import { joinBlocks } from '../../core/base/text.js';
 import type { Paint, Style } from '../terminal.js';
 
@@ -28,9 +30,9 @@ export function formatChanges(changes: Changes, paint: Paint): string {
     [paint('bold', title), ...diffWords(lines).map((row) => formatRow(row, paint))].join('\n');
   return `${joinBlocks([
     ...sections.map(({ id, cache, change, tokens, lines }) =>
-      part(`${id} (${cache}): ${change}, ${tokens < 0 ? '' : '+'}${tokens} tokens`, lines),
+      part(`${id} (${cache}): ${change}, ${signed(tokens)} tokens`, lines),
     ),
     turnContext.length > 0 ? part('turnContext: changed, at no cost to the cache', turnContext) : '',
-    formatVerdict(verdictOf(changes), paint).join('\n'),
+    formatVerdict(verdictOf(changes.cacheBreak), paint).join('\n'),
   ])}\n`;
 }

@@ -1,10 +1,11 @@
 import type { Explanation } from '../../authoring/explanation.js';
 import { isNear, type LimitUse } from '../../authoring/limit-use.js';
 import { lossesOf } from '../../authoring/losses.js';
+import { formatNumber, listSome, percent } from '../../authoring/wording.js';
 import { groupBy } from '../../core/base/lists.js';
 import { joinBlocks, plural } from '../../core/base/text.js';
 import { isBuiltinLabel } from '../../core/template/source.js';
-import { bar, type Cell, formatNumber, percent, table } from '../table.js';
+import { bar, type Cell, table } from '../table.js';
 import type { Paint, Style } from '../terminal.js';
 
 const MOST_NAMES = 6;
@@ -103,7 +104,6 @@ function tools(report: Explanation, detail: boolean, paint: Paint): string {
 function limits(report: Explanation, paint: Paint): string {
   const rows = report.limits.map((use): Cell[] => {
     const { subject, used, max, unit, setting } = use;
-
     return [
       subject,
       used,
@@ -124,12 +124,9 @@ function styleOfUse(use: LimitUse): Style {
 }
 
 function losses(report: Explanation, detail: boolean, paint: Paint): string {
-  const lines = lossesOf(report).map(({ kind, status: fate, reason, names: group }) => {
-    const names = group
-      .slice(0, detail || kind !== 'skill' ? undefined : MOST_NAMES)
-      .map((name) => name.replaceAll('\n', ' '));
-    const more = group.length > names.length ? ` and ${group.length - names.length} more` : '';
-    const subject = `${kind}${group.length > 1 ? 's' : ''} ${names.join(', ')}${more}`;
+  const lines = lossesOf(report).map(({ kind, status: fate, reason, names }) => {
+    const shown = listSome(names, detail || kind !== 'skill' ? Infinity : MOST_NAMES).replaceAll('\n', ' ');
+    const subject = `${kind}${names.length > 1 ? 's' : ''} ${shown}`;
     return `  ${paint(fate === 'omitted' ? 'dim' : 'yellow', fate.padEnd(10))}  ${paint([], subject)}: ${paint('dim', reason)}`;
   });
   return lines.join('\n');

@@ -1,26 +1,28 @@
 import { codeSpan, fenced, tableRow } from '../../authoring/markdown.js';
 import type { Edit, Review, ScenarioReview } from '../../authoring/review/summary.js';
+import { shortVerdictOf } from '../../authoring/verdict.js';
+import { formatNumber, signed } from '../../authoring/wording.js';
 import { evenCap } from '../../core/base/search.js';
 import { joinBlocks, plural, printable } from '../../core/base/text.js';
-import { formatNumber, table } from '../table.js';
+import { table } from '../table.js';
 import type { Paint } from '../terminal.js';
 import { formatDiff } from './changes.js';
 
 /** Writes a name that the user chose. */
-type Name = (text: string) => string;
+type FormatName = (text: string) => string;
 
 const HEADINGS = ['Scenario', 'Change', 'Tokens', 'Cache'];
 /** A comment on GitHub may have 65,536 characters, and the diffs share most of them. */
 const MOST_DIFF_CHARS = 50_000;
 
 export function formatReview(review: Review, paint: Paint): string {
-  const name: Name = (text) => text;
+  const name: FormatName = (text) => text;
   const rows = review.scenarios.map((scenario) => rowOf(scenario, name));
   const sections = review.sections.map(({ id, edits }) => {
     const parts = edits.flatMap((edit) => [printable(describe(edit, name)), formatDiff(edit.lines, paint)]);
     return [paint('bold', id), ...parts].filter(Boolean).join('\n');
   });
-  return `${joinBlocks([...sections, table(rows, paint, HEADINGS), paint('bold', verdictOf(review, name))])}\n`;
+  return `${joinBlocks([...sections, table(rows, paint, HEADINGS), paint('bold', summaryLineOf(review, name))])}\n`;
 }
 
 export function formatReviewAsMarkdown(review: Review): string {
@@ -39,18 +41,18 @@ export function formatReviewAsMarkdown(review: Review): string {
   const gaps = review.diagnostics
     .filter(({ code }) => code === 'revision-uncompared')
     .map(({ message }) => `Not compared: ${codeSpan(message)}`);
-  const summary = [verdictOf(review, codeSpan), rows.map(tableRow).join('\n'), ...gaps];
+  const summary = [summaryLineOf(review, codeSpan), rows.map(tableRow).join('\n'), ...gaps];
   return `${joinBlocks(['## Prompt changes', ...summary, ...sections])}\n`;
 }
 
-function verdictOf({ base, commit, scenarios, sections }: Review, name: Name): string {
+function summaryLineOf({ base, commit, scenarios, sections }: Review, name: FormatName): string {
   const since = `since ${name(base)} (${commit.slice(0, 7)})`;
   const differing = scenarios.filter(({ change }) => change !== 'same').length;
   if (differing === 0) return `No prompt has changed ${since}.`;
   return `${plural(sections.length, 'section')} and ${differing} of ${plural(scenarios.length, 'scenario')} changed ${since}.`;
 }
 
-function rowOf(scenario: ScenarioReview, name: Name): string[] {
+function rowOf(scenario: ScenarioReview, name: FormatName): string[] {
   const { tokensBefore: before, tokensAfter: after } = scenario;
   const isCompared = before !== undefined && after !== undefined;
   const gain = isCompared && after !== before ? ` (${signed(after - before)})` : '';
@@ -59,25 +61,13 @@ function rowOf(scenario: ScenarioReview, name: Name): string[] {
     name(scenario.name),
     scenario.change,
     tokens === undefined ? '' : formatNumber(tokens) + gain,
-    isCompared ? costOf(scenario, name) : '',
+    isCompared ? shortVerdictOf(scenario.cacheBreak, name) : '',
   ];
 }
 
-function costOf({ cacheBreak }: ScenarioReview, name: Name): string {
-  if (!cacheBreak) return 'holds';
-  const { half, section, cause, repaidTokens } = cacheBreak;
-  if (half === 'dynamic') return `holds in the stable half; the dynamic half changes at ${name(section)}`;
-  const where = cause ? `at a change of ${cause}` : `in the stable half, at ${name(section)}`;
-  return `breaks ${where}: ${formatNumber(repaidTokens)} tokens are paid for again`;
-}
-
-function describe({ scenarios, cache, change, tokens, lines }: Edit, name: Name): string {
+function describe({ scenarios, cache, change, tokens, lines }: Edit, name: FormatName): string {
   const where = cache === 'turn' ? "with the user's message" : `in the ${cache} half`;
   const isHidden = lines.length === 0 && change !== 'moved';
   const why = isHidden ? ' It is not shown, since it depends on private text.' : '';
   return `In ${scenarios.map(name).join(', ')}: ${change} ${where}, ${signed(tokens)} tokens.${why}`;
-}
-
-function signed(number: number): string {
-  return `${number < 0 ? '-' : '+'}${formatNumber(Math.abs(number))}`;
 }

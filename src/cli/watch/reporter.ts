@@ -3,11 +3,11 @@ import { reportEdit } from '../../authoring/watch/edit-report.js';
 import type { Outcome, Result } from '../../authoring/watch/outcome.js';
 import type { Save } from '../../authoring/watch/watcher.js';
 import { changedRows, type DiffRow } from '../../authoring/word-diff.js';
+import { formatNumber, listSome, percent, signed } from '../../authoring/wording.js';
 import { type Diagnostic, hasErrors } from '../../core/base/diagnostics.js';
 import { plural } from '../../core/base/text.js';
 import type { CountTokens } from '../../core/base/tokens.js';
 import type { Prompt } from '../../core/prompt.js';
-import { formatNumber, percent } from '../table.js';
 import { displayPath, formatDiagnostic, painter, writeStyled } from '../terminal.js';
 import { formatRow, formatVerdict } from '../views/changes.js';
 
@@ -35,7 +35,10 @@ export class Reporter {
     const faults = faultsOf(outcome);
     const [first = '', ...rest] = faults ? this.#failure(faults, outcome) : this.#success(last, outcome, countTokens);
     const time = this.#paint('dim', new Date().toTimeString().slice(0, 8));
-    const heading = [time, saves.length > 0 && this.#paint('bold', listOf(saves)), first].filter(Boolean).join('  ');
+    const files = saves.map(({ file }) => displayPath(file));
+    const heading = [time, files.length > 0 && this.#paint('bold', listSome(files, MOST_FILES)), first]
+      .filter(Boolean)
+      .join('  ');
     writeStyled(`\n${[heading, ...rest].join('\n')}\n`, process.stderr);
   }
 
@@ -107,22 +110,8 @@ function faultsOf({ faults, good }: Outcome): readonly Diagnostic[] | undefined 
   return faults ?? good?.refusals;
 }
 
-function listOf(saves: readonly Save[]): string {
-  const more = saves.length > MOST_FILES ? ` and ${saves.length - MOST_FILES} more` : '';
-  return (
-    saves
-      .slice(0, MOST_FILES)
-      .map(({ file }) => displayPath(file))
-      .join(', ') + more
-  );
-}
-
 function shortened({ sign, parts }: DiffRow): DiffRow {
   const cut = (text: string): string =>
     text.length > LONGEST_PART ? `${text.slice(0, LONGEST_PART).toWellFormed()}…` : text;
   return { sign, parts: parts.map((part) => ({ ...part, text: cut(part.text) })) };
-}
-
-function signed(number: number): string {
-  return `${number < 0 ? '' : '+'}${formatNumber(number)}`;
 }

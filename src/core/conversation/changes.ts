@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import type { TemplateInputs } from '../../generated/types.js';
 import { joinBlocks, oneLine } from '../base/text.js';
 import { shorten } from '../budget/graphemes.js';
+import type { Prompt } from '../prompt.js';
 import type { RenderTemplate } from '../template/render-template.js';
 import { asUpdate } from './tag.js';
 import type { Unit } from './units.js';
@@ -131,4 +132,18 @@ function applyEdits(text: string, edits: readonly Edit[]): string {
   const lines = text.split('\n');
   for (const { at, removed, added } of edits) lines.splice(at, removed, ...added);
   return lines.join('\n');
+}
+
+/**
+ * The path of a file that the model has read, in its system prompt or in an update, and that a fresh prompt withholds.
+ * No update can take such a text back.
+ */
+export function findTurnedPrivate(
+  { files }: Pick<Prompt, 'files'>,
+  isInOpening: (id: string) => boolean,
+  updates: readonly Update[],
+): string | undefined {
+  const hasRead = (id: string): boolean =>
+    isInOpening(id) || updates.some(({ changes }) => changes.some((change) => change.id === id));
+  return files.find(({ path, status }) => status === 'withheld' && hasRead(`file:${path}`))?.path;
 }

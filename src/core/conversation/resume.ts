@@ -1,4 +1,4 @@
-import type { Prompt } from '../prompt.js';
+import { findTurnedPrivate } from './changes.js';
 import { align, carryOver } from './history.js';
 import type { Step } from './step.js';
 import type { Asked, Basis, Enclosure, Thread, Told } from './thread.js';
@@ -21,7 +21,8 @@ export function resume(earlier: Thread | undefined, step: Step, fingerprints: re
   const alignment = align(earlier.history, fingerprints);
   const { intact } = alignment;
 
-  const turnedPrivate = earlier.told && findWithheld(earlier.told, step.prompt);
+  const isInOpening = (id: string): boolean => earlier.told?.opening.stretches.some((one) => one.id === id) ?? false;
+  const turnedPrivate = findTurnedPrivate(step.prompt, isInOpening, earlier.told?.updates ?? []);
   if (turnedPrivate) {
     // Thinking that saw the file must go too, so no answer counts as this thread's own.
     const enclosures = carryOver(forgetText(earlier).enclosures, alignment);
@@ -63,12 +64,4 @@ function unchangedPlace({ updates }: Told, { rules, history }: Step, intact: num
 function toldUpTo(told: Told, end: number): Told {
   const updates = told.updates.filter(({ place }) => place <= end);
   return updates.length === told.updates.length ? told : { ...told, updates };
-}
-
-/** The path of a file that the model has read, and that this audience may no longer have. */
-function findWithheld({ opening, updates }: Told, { files }: Prompt): string | undefined {
-  const hasRead = (id: string): boolean =>
-    opening.stretches.some((one) => one.id === id) ||
-    updates.some(({ changes }) => changes.some((one) => one.id === id));
-  return files.find(({ path, status }) => status === 'withheld' && hasRead(`file:${path}`))?.path;
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/lists.js';
+import type { Compiled } from '../pipeline.js';
 import type { Segment, Surface } from '../prompt.js';
 import { sectionsOf } from '../segments.js';
 import type { Skill } from '../skills/choose.js';
@@ -82,4 +83,9 @@ export function unitsOf(stretches: readonly Stretch[]): Map<string, Unit> {
     units.set(id, { id, kind, text: text.trim(), path, isPrivate, revision, hasItems: withItems.has(id) || undefined });
   }
   return units;
+}
+
+/** The units of all in a prompt that holds until it changes. */
+export function standingUnits({ prompt, session }: Compiled): Map<string, Unit> {
+  return unitsOf(divide(prompt.segments, session.stable.skills.listed).standing);
 }

@@ -4,7 +4,7 @@ import { cacheControl, toAnthropic, wantsMarks } from '../providers.js';
 import type { Shape } from './shape.js';
 import { commonRole, expectMessages, isAnyUnanswered, splitSystem, without, withoutParts } from './shape.js';
 
-const isThinking = ({ type }: Tree): boolean => type === 'thinking' || type === 'redacted_thinking';
+export const isThinking = ({ type }: Tree): boolean => type === 'thinking' || type === 'redacted_thinking';
 // A server's own tools have types such as `server_tool_use` and `web_search_tool_result`.
 const isCall = ({ type }: Tree): boolean => String(type).endsWith('tool_use');
 const isResult = ({ type }: Tree): boolean => String(type).endsWith('tool_result');
@@ -33,7 +33,7 @@ export const anthropic: Shape<CacheOptions> = {
       parts.map((part) => part.tool_use_id),
     ),
   isSummary: ({ type, content }) => type === 'compaction' && Boolean(content),
-  withoutThinking: (message) => withoutParts(message, 'content', isThinking),
+  withoutThinking: (message) => withoutParts(message, isThinking),
   withoutMark: (node) => without(node, 'cache_control'),
   updateRole: 'system',
   updatePrecedesAnswer: true,

@@ -34,7 +34,7 @@ export const bedrock: Shape<CacheOptions> = {
   textPart: (text) => ({ text }),
   isToolResult,
   isVerbatim: (part) => isThinking(part) || Boolean(part.toolUse),
-  withoutThinking: (message) => withoutParts(message, 'content', isThinking),
+  withoutThinking: (message) => withoutParts(message, isThinking),
   withoutMark: (node) => (node.cachePoint ? undefined : node),
   marking({ marks }, options) {
     if (!wantsMarks(options, marks === 'none')) return undefined;

@@ -1,6 +1,7 @@
 import type { Tree } from '../../core/data/tree.js';
 import { openAIMark, toOpenAI, toOpenAIChat } from '../openai.js';
 import type { RequestOptions } from '../request-types.js';
+import { isThinking } from './anthropic.js';
 import { NO_SIGNATURE } from './gemini.js';
 import type { Marking, Shape } from './shape.js';
 import {
@@ -22,7 +23,6 @@ const THINKING_KEYS = ['reasoning', 'reasoning_content', 'reasoning_details', 't
 const OUTPUTS_WITH_PARTS = new Set<unknown>(['function_call_output', 'custom_tool_call_output']);
 
 const withoutMark = (node: Tree): Tree => without(node, 'prompt_cache_breakpoint', 'cache_control');
-const isThinkingPart = ({ type }: Tree): boolean => type === 'thinking' || type === 'redacted_thinking';
 
 function markingWith(mark: ReturnType<typeof openAIMark>): Marking | undefined {
   return mark && { looksFarBack: !mark.cache_control, marked: (part) => [{ ...part, ...structuredClone(mark) }] };
@@ -82,14 +82,14 @@ export const openaiChat: Shape<ChatOptions> = {
   textPart: (text) => ({ type: 'text', text }),
   takesPlainText: true,
   isToolResult: () => false,
-  isVerbatim: isThinkingPart,
+  isVerbatim: isThinking,
   withoutThinking(message) {
     const calls = Array.isArray(message.tool_calls) ? (message.tool_calls as Tree[]) : [];
     let bare = THINKING_KEYS.some((key) => message[key]) ? without(message, ...THINKING_KEYS) : message;
     // DeepSeek and Kimi refuse an earlier answer that lacks this field.
     if (message.reasoning_content) bare = { ...bare, reasoning_content: LEFT_OUT };
     if (calls.some((call) => call.extra_content)) bare = { ...bare, tool_calls: calls.map(unsigned) };
-    return withoutParts(bare, 'content', isThinkingPart);
+    return withoutParts(bare, isThinking);
   },
   withoutMark,
   updateRole: 'developer',

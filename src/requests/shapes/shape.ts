@@ -86,11 +86,11 @@ export function without(node: Tree, ...keys: string[]): Tree {
   return Object.fromEntries(Object.entries(node).filter(([key]) => !keys.includes(key)));
 }
 
-/** A message whose list under `key` lacks some parts. The same object if it had none of them. */
-export function withoutParts(message: Tree, key: string, isUnwanted: (part: Tree) => boolean): Tree {
-  const parts = message[key];
-  if (!Array.isArray(parts) || !parts.some(isUnwanted)) return message;
-  return { ...message, [key]: parts.filter((part) => !isUnwanted(part)) };
+/** A message whose content lacks some parts. The same object if it had none of them. */
+export function withoutParts(message: Tree, isUnwanted: (part: Tree) => boolean): Tree {
+  const { content } = message;
+  if (!Array.isArray(content) || !content.some(isUnwanted)) return message;
+  return { ...message, content: content.filter((part) => !isUnwanted(part)) };
 }
 
 /** Whether some call's id is among no result's. */
