@@ -1,14 +1,14 @@
 import { byId, el } from './dom.js';
 
 /** Where the prompt scrolls by itself, beside the report. layout.css has the same query. */
-const hasPanes = matchMedia('(width >= 54rem) and (height >= 30rem)');
+const sideBySide = matchMedia('(width >= 54rem) and (height >= 30rem)');
 
 /** A part of the report that can be folded. Where the report stands above the prompt, it starts folded. */
 export function panel(
   title: string,
   summary: string,
   body: readonly (HTMLElement | false | undefined)[],
-  isOpen = hasPanes.matches,
+  isOpen = sideBySide.matches,
 ): HTMLElement | false {
   return (
     body.some(Boolean) &&
@@ -23,7 +23,7 @@ export function panel(
 
 /** The report stands after the prompt or above it. It is moved, since Tab ignores an order that styles give. */
 export function keepReportInReadingOrder(): void {
-  const place = (): void => byId('prompt')[hasPanes.matches ? 'after' : 'before'](byId('report'));
-  hasPanes.addEventListener('change', place);
+  const place = (): void => byId('prompt')[sideBySide.matches ? 'after' : 'before'](byId('report'));
+  sideBySide.addEventListener('change', place);
   place();
 }

@@ -5,15 +5,7 @@ import { counted } from './format.js';
 import { linkTo } from './prompt.js';
 
 /** The totals, and one bar in which each section is as wide as its tokens. */
-export function size({
-  total,
-  stable,
-  dynamic,
-  cacheSummary,
-  turnContext,
-  toolSchemas,
-  printed: parts,
-}: PromptView): Child {
+export function size({ total, stable, dynamic, cacheSummary, turnContext, toolSchemas, printed }: PromptView): Child {
   const figure = (spec: string, value: number, label: string): HTMLElement =>
     el(spec, {}, el('b', {}, formatNumber(value)), ` ${label}`);
   const segment = ({ id, cache, tokens }: SectionView): HTMLElement => {
@@ -36,6 +28,6 @@ export function size({
       toolSchemas.tokens > 0 && figure('span', toolSchemas.tokens, 'in tool schemas'),
       figure('span.amount', total.chars, 'characters'),
     ),
-    el('div.bar', { 'aria-hidden': 'true' }, parts.filter(({ cache }) => cache !== 'turn').map(segment)),
+    el('div.bar', { 'aria-hidden': 'true' }, printed.filter(({ cache }) => cache !== 'turn').map(segment)),
   ];
 }

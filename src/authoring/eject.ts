@@ -2,20 +2,16 @@ import path from 'node:path';
 import { fail } from '../core/base/diagnostics.js';
 import { suggest } from '../core/base/nearest.js';
 import type { Catalog } from '../core/template/catalog.js';
-import { builtinOf, isBuiltinLabel, isSection, type Source } from '../core/template/source.js';
+import { builtinOf, isSection, type Source } from '../core/template/source.js';
 import { Disk } from '../node/disk.js';
 import { isInside } from '../node/paths.js';
 import type { DiskProject } from '../node/project.js';
-import type { DiskCompiled } from '../node/store.js';
 import { projectFolder } from './scenarios.js';
 
 export interface Folders {
   readonly sections: string;
   readonly templates: string;
 }
-
-/** How to change a built-in: by the command that copies it out or, in promptc's own source, in its file. */
-export type EditRoute = { readonly command: string } | { readonly file: string };
 
 /** A section that two harnesses share has nothing but this. */
 const ONLY_A_PARTIAL = /\n---\n\{\{> ([\w-]+)\}\}\n$/;
@@ -26,35 +22,11 @@ export function ejectFolders(project: DiskProject, named?: string): Folders {
   return { sections, templates: path.join(path.dirname(sections), 'templates') };
 }
 
-/** For the built-in with this label. `flags` are those that lead a command to the project. */
-export function editRoute(label: string, project: DiskProject, flags: readonly string[]): EditRoute | undefined {
-  const { templates } = project.catalog;
-  const template = [...templates.values()].find(({ source }) => source.label === label);
-  if (!template) return undefined;
-  const { name, source } = template;
-  if (isSourceFolder(ejectFolders(project, project.folders.sections), project.catalog)) return { file: source.file };
-  const id = name.replace(/^\w+\//, '');
-  const isAmbiguous = name !== `sections/${id}` && templates.has(`sections/${id}`);
-  return { command: ['promptc', 'eject', isAmbiguous ? name : id, ...flags].map(shellWord).join(' ') };
-}
-
-/** The route to one of the built-in sections that a prompt has, if it has any. */
-export function exampleRoute({ prompt, project }: DiskCompiled, flags: readonly string[]): EditRoute | undefined {
-  const builtIns = prompt.sections.filter(({ source, status }) => status === 'included' && isBuiltinLabel(source));
-  const example = builtIns.find(({ id }) => id === 'safety') ?? builtIns[0];
-  return example && editRoute(example.source, project, flags);
-}
-
 /** In a clone of promptc, the folder that copies would go to is the one that the built-ins come from. */
-function isSourceFolder({ sections }: Folders, { templates }: Catalog): boolean {
+export function isSourceFolder({ sections }: Folders, { templates }: Catalog): boolean {
   const disk = new Disk();
   const builtIn = [...templates.values()].map(builtinOf).find((source) => source && isSection(source));
   return builtIn !== undefined && isInside(disk.follow(sections), disk.follow(builtIn.file));
-}
-
-function shellWord(word: string): string {
-  if (/^[\w./:@-]+$/.test(word)) return word;
-  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** The copies to make of a built-in, by their absolute paths. The last one has the text to edit. */

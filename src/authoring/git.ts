@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 const MOST_OUTPUT_BYTES = 2 ** 29;
 
 /** How git ended. Without a status, it could not be run. */
-export interface GitResult {
+interface GitResult {
   readonly status: number | null;
   readonly output: Buffer;
   readonly complaint: string;

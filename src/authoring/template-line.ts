@@ -5,7 +5,7 @@ import type { Source, Template } from '../core/template/source.js';
 // Handlebars keeps no map from its output to its source, so a printed line is traced by the words that it shares with
 // a line of the template.
 
-export interface TemplateLine {
+interface TemplateLine {
   /** The template's label. */
   readonly path: string;
   readonly line: number;

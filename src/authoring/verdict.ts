@@ -48,7 +48,7 @@ export function shortVerdictOf(cost: CacheCost | undefined, formatName: (id: str
   if (!cost) return 'holds';
   const place = formatName(cost.section);
   if (cost.half === 'dynamic') return `holds in the stable half; the dynamic half changes at ${place}`;
-  return `breaks ${whereItBreaks(cost, place)}: ${wasCached(cost) ? whatIsRepaid(cost) : `it was ${TOO_SHORT}`}`;
+  return `breaks ${whereItBreaks(cost, place)}: ${wasCached(cost) ? whatIsRepaid(cost) : `the stable half was ${TOO_SHORT}`}`;
 }
 
 function whereItBreaks({ cause }: CacheCost, place: string): string {

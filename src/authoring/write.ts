@@ -25,7 +25,7 @@ export function writeFileAtomic(file: string, text: string, mode?: number): void
     const target = existing ? fs.realpathSync(file) : path.resolve(file);
     deferSignals();
     replaceFile(target, text, mode ?? existing?.mode);
-    // If this was the command's last act, it would exit with 0 before a whole turn of the event loop delivers the signal.
+    // A deferred signal takes a whole turn of the event loop to arrive, and the command must not exit with 0 first.
     setImmediate(() => setImmediate(() => {}));
   } catch (thrown) {
     const { code } = thrown as NodeJS.ErrnoException;

@@ -56,7 +56,7 @@ function checkValue(flag: string, spec: Flag, value: string | undefined, isInlin
     if (value !== undefined) throw new UsageError(`${flag} takes no value.`);
     return true;
   }
-  if (value === undefined || (value.startsWith('--') && !isInline) || (value === '' && spec.value !== 'A,B')) {
+  if (value === undefined || (value.startsWith('--') && !isInline) || (value === '' && !spec.mayBeEmpty)) {
     throw new UsageError(`${flag} needs a value.`, `Write ${flag} ${spec.value ?? spec.choices?.join('|')}.`);
   }
   if (!spec.choices) return value;

@@ -11,7 +11,7 @@ export interface Command {
   /** As the help shows them. One in brackets may be left out. */
   readonly operands?: readonly string[];
   readonly flags: FlagTable;
-  /** The others load on demand, so that `compile` pays for no other. */
+  /** Each but `compile` loads on demand, so that `compile` starts quickly. */
   readonly load: () => Promise<{ readonly run: Action<never> }>;
 }
 

@@ -7,6 +7,7 @@ export interface Flag {
   readonly value?: string;
   readonly choices?: readonly string[];
   readonly repeats?: boolean;
+  readonly mayBeEmpty?: boolean;
   readonly short?: string;
 }
 
@@ -39,7 +40,7 @@ export const FACT_FLAGS = {
   facts: { value: 'FILE', help: 'The facts of the run, as YAML or JSON, or - for standard input. Flags win over it' },
   mode: { value: 'NAME', help: 'The prompt mode: full, minimal, none or one of prompt.modes' },
   agent: { value: 'ID', help: "The agent. Default: the config's default agent" },
-  tools: { value: 'A,B', repeats: true, help: 'The tools of the run. "" for none' },
+  tools: { value: 'A,B', repeats: true, mayBeEmpty: true, help: 'The tools of the run. "" for none' },
   model: { value: 'PROVIDER/ID', help: 'The model' },
   chat: { choices: ['direct', 'group', 'channel'], help: 'The kind of chat, which decides privacy' },
   owner: { help: 'The sender is the owner, whose direct chat gets private files' },
@@ -50,7 +51,7 @@ export const FACT_FLAGS = {
   var: { value: 'NAME=VALUE', repeats: true, help: 'Set a variable that prompt.vars declares' },
 } as const satisfies FlagTable;
 
-export const SHARED_FLAGS = { ...FACT_FLAGS, ...PROJECT_FLAGS } as const;
+const SHARED_FLAGS = { ...FACT_FLAGS, ...PROJECT_FLAGS } as const;
 
 const OUTPUT_FLAGS = {
   format: { choices: FORMAT_NAMES, help: 'What to print. Default: text' },

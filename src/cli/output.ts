@@ -28,7 +28,10 @@ export function isOutputNew(flags: OutputFlags): boolean {
   return !outputFiles(flags).some((file) => fs.existsSync(file));
 }
 
-/** Writes a prompt in the format and to the place that the flags ask for, unless that is one of its `inputs`. */
+/**
+ * Writes a prompt in the format and to the place that the flags ask for, unless that is one of its `inputs`. A file that
+ * `isNew` and gets private text is for its owner alone.
+ */
 export function writePrompt(
   rendered: Rendered,
   flags: OutputFlags,

@@ -59,13 +59,16 @@ export function exitCodeOf(diagnostics: readonly Diagnostic[], strict = false): 
 /** Writes the diagnostics, and gives the exit code that they call for. Whoever asks for JSON gets a failure as JSON too. */
 export function conclude(diagnostics: readonly Diagnostic[], strict = false): number {
   const exitCode = exitCodeOf(diagnostics, strict);
-  // JSON escapes only some control characters, and reads the escapes that `printable` gives the rest.
+  // JSON leaves some control characters as they are. The escapes that `printable` gives them are valid JSON too.
   if (exitCode !== 0 && asksForJson(process.argv)) writeStyled(printable(formatJson({ diagnostics })), process.stderr);
   else writeDiagnostics(diagnostics);
   return exitCode;
 }
 
-/** Read from the bare words, since the failure may be that they cannot be parsed. */
+/** It reads the raw arguments, since the failure may be that they cannot be parsed. */
 function asksForJson(args: readonly string[]): boolean {
-  return args.some((word, index) => word === '--json' || /^--format=json(=|$)/i.test(`${word}=${args[index + 1]}`));
+  const words = args.flatMap((word) => (word.startsWith('--format=') ? word.split('=') : word));
+  return words.some(
+    (word, index) => word === '--json' || (word === '--format' && words[index + 1]?.toLowerCase() === 'json'),
+  );
 }

@@ -12,7 +12,7 @@ import type { Audience, GatewayRun } from './audience.js';
 import { takeApart } from './built-prompt.js';
 import type { GatewayProject } from './project.js';
 import type { Rewrite } from './recorder.js';
-import type { Fresh, GatewayThread } from './thread.js';
+import type { FreshPrompt, GatewayThread } from './thread.js';
 
 /** What the plugin knows of one attempt at a run. */
 export interface Attempt {
@@ -25,7 +25,7 @@ export interface Attempt {
   /** Set once its system prompt has gone by, or is not ours to rewrite. Every later text is a message, or that prompt again. */
   hasPrompt?: true;
   rewrite?: Rewrite;
-  turn?: { readonly thread: GatewayThread; readonly fresh: Fresh };
+  turn?: { readonly thread: GatewayThread; readonly fresh: FreshPrompt };
 }
 
 /** The first line of OpenClaw's prompt, which no message starts with. */
@@ -34,7 +34,7 @@ export const OPENING_LINE = /^You are a personal assistant running inside OpenCl
 /** These go in only where OpenClaw printed them. Any other file that it left out had only run out of room. */
 const GATED_FILES = ['BOOTSTRAP.md', 'HEARTBEAT.md'];
 
-export function factsOf({ run, tool, bootstrap }: Attempt, audience: Audience): Facts {
+export function factsOfAttempt({ run, tool, bootstrap }: Attempt, audience: Audience): Facts {
   const { agentId, workspaceDir } = bootstrap ?? tool ?? run ?? {};
   const channel = audience.chat && (tool?.deliveryContext?.channel ?? run?.channel);
   return {
@@ -69,7 +69,7 @@ export function rewrite(prompt: string, attempt: Attempt, audience: Audience, pr
   );
 
   const isGroup = audience.chat === 'direct' && (chat === 'group' || chat === 'channel');
-  const known = factsOf(attempt, isGroup ? { ...audience, chat } : audience);
+  const known = factsOfAttempt(attempt, isGroup ? { ...audience, chat } : audience);
   const lightweight = files.every(({ path }) => path === 'HEARTBEAT.md');
   const facts: Facts = { ...known, session: { ...known.session, lightweight } };
   const built = {
@@ -85,7 +85,7 @@ export function rewrite(prompt: string, attempt: Attempt, audience: Audience, pr
     built,
     compiled,
     systemPrompt: systemPromptOf(compiled.prompt),
-    secrets: compiled.session.files.flatMap(({ rule, text }) => (rule.private && text) || []),
+    privateTexts: compiled.session.files.flatMap(({ rule, text }) => (rule.private && text) || []),
     cacheKey: JSON.stringify([compiled.session.run.session.restricted, model, toolNames]),
   };
 }

@@ -13,7 +13,7 @@ export function toRun({ prompt = '' }: { readonly prompt?: string }, context: Ru
 }
 
 /** What the gateway has said about one run. Either part may be missing. */
-export interface RunSigns {
+interface RunSigns {
   readonly sessionKey?: string;
   readonly run?: GatewayRun;
   readonly tool?: ToolContext;

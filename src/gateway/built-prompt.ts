@@ -3,17 +3,11 @@ import { joinBlocks } from '../core/base/text.js';
 import { SegmentIds } from '../core/segments.js';
 import type { SkillInput } from '../core/skills/skill-input.js';
 import type { Built, BuiltSection } from '../presets/openclaw/built.js';
+import { BOUNDARY, cutOutFiles, type GivenFile, HEADING } from './built-files.js';
 
 // Takes apart the prompt that OpenClaw built. Only the files and the skills are cut out: every other line is kept.
 
-/** A file that OpenClaw was given for this prompt. */
-export interface GivenFile {
-  /** From the workspace, or absolute. */
-  readonly path: string;
-  readonly content?: string;
-}
-
-export interface TakenApart extends Pick<Built, 'sections' | 'skills'> {
+interface TakenApart extends Pick<Built, 'sections' | 'skills'> {
   /** The paths of the files that it printed. */
   readonly printed: ReadonlySet<string>;
   /** The tools that the model can call by name. */
@@ -22,14 +16,7 @@ export interface TakenApart extends Pick<Built, 'sections' | 'skills'> {
   readonly chat?: string;
 }
 
-const BOUNDARY = '<!-- OPENCLAW_CACHE_BOUNDARY -->';
-const HEADING = /^#{1,2} \S/;
-const FILES_HEADING = /^# (Dynamic )?Project Context$/;
 const SKILLS = /^<available_skills>\n(.*?)^<\/available_skills>$/ms;
-
-/** What OpenClaw puts in the place of a file, or of a part of one. With little room, it does so within a line. */
-const NOTICE = /^(\[(MISSING|UNREADABLE|Policy digest|\.\.\.)|…\()/;
-const INLINE_NOTICE = /\[…truncated [\d+/]+\]/;
 
 /** Topics that have no heading, by their first words. */
 const UNHEADED: readonly (readonly [RegExp, string])[] = [
@@ -43,6 +30,8 @@ const OUR_IDS = ['audience', 'prompt-updates', 'private-context', 'dynamic-conte
 /** These hold the operator's own text, whose headings start no section. Only the ones after them do. */
 const CONTEXT = /^## (Conversation|Subagent) Context$/;
 const AFTER_CONTEXT = ['## Reactions', '## Watched Sessions', '## Heartbeats', '## Runtime'];
+
+const NO_LINE = /(?!)/;
 
 /**
  * A provider's or a plugin's text has no heading, and may end one of these sections. From the first line that does not
@@ -60,14 +49,13 @@ const OWN_LINE: Readonly<Record<string, RegExp>> = {
   'project-memory': /^(?!Discord ACP|ACP thread|Current elevated level)/,
   messaging: /^(- |###)/,
   reactions: /^(- |Never routine|Only important|Guideline)|react/i,
-  'conversation-context': /(?!)/,
-  'subagent-context': /(?!)/,
+  'conversation-context': NO_LINE,
+  'subagent-context': NO_LINE,
 };
 
 /** Throws if the text is not laid out as expected. */
 export function takeApart(prompt: string, files: readonly GivenFile[]): TakenApart {
-  const printed = new Set<string>();
-  const lines = withoutFiles(prompt.split('\n'), files, printed);
+  const { kept: lines, printed } = cutOutFiles(prompt.split('\n'), files);
   const boundary = lines.indexOf(BOUNDARY);
   if (boundary < 0 || boundary !== lines.lastIndexOf(BOUNDARY)) throw new Error('it does not have one cache boundary');
   const ids = new SegmentIds();
@@ -90,66 +78,6 @@ export function takeApart(prompt: string, files: readonly GivenFile[]): TakenApa
   };
 }
 
-/** Nothing marks the end of a file, and it may hold any heading, so its end is found from its own text. */
-function withoutFiles(lines: readonly string[], files: readonly GivenFile[], printed: Set<string>): string[] {
-  const kept: string[] = [];
-  let isAmongFiles = false;
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] ?? '';
-    isAmongFiles ||= FILES_HEADING.test(line);
-    const file = isAmongFiles ? fileHeadedBy(line, files, printed) : undefined;
-    if (file) {
-      printed.add(file.path);
-      at = lastLineOf(file.content ?? '', lines, at);
-    } else {
-      kept.push(line);
-    }
-  }
-  return kept;
-}
-
-/** In a sandbox, a heading gives the file under another folder. The longest path that it ends in is the one. */
-function fileHeadedBy(line: string, files: readonly GivenFile[], printed: ReadonlySet<string>): GivenFile | undefined {
-  if (!/^## (\w:)?[\\/]/.test(line)) return undefined;
-  const shown = line.slice('## '.length).replaceAll('\\', '/');
-  const matching = files.filter(({ path }) => !printed.has(path) && (shown === path || shown.endsWith(`/${path}`)));
-  return matching.sort((a, b) => b.path.length - a.path.length)[0];
-}
-
-/** OpenClaw changes a file's white space, so texts are compared without any. */
-const squeeze = (text: string): string => text.replace(/\s+/g, '');
-
-function lastLineOf(content: string, lines: readonly string[], heading: number): number {
-  const whole = squeeze(content);
-  const rest = lines.slice(heading + 1);
-  return heading + (lengthIfWhole(whole, rest) ?? lengthIfCut(whole, rest));
-}
-
-/** How many lines the file takes up, if they start with all of it. */
-function lengthIfWhole(whole: string, lines: readonly string[]): number | undefined {
-  let matched = 0;
-  for (const [at, line] of lines.map(squeeze).entries()) {
-    if (whole === '' || !whole.startsWith(line, matched)) break;
-    matched += line.length;
-    if (matched === whole.length) return at + 1;
-  }
-  return undefined;
-}
-
-/** The same for a file of which OpenClaw printed parts, or a notice. Its last part is the file's end, if that had room. */
-function lengthIfCut(whole: string, lines: readonly string[]): number {
-  const wordsOf = (line: string): string => squeeze(line.split(INLINE_NOTICE).at(-1) ?? '');
-  const isNotice = (line: string): boolean => NOTICE.test(line) || INLINE_NOTICE.test(line);
-  // A digest ends a long line with an ellipsis.
-  const isOwn = (line: string): boolean =>
-    isNotice(line) || (line.trim() !== '' && whole.includes(wordsOf(line).replace(/…$/, '')));
-  const foreign = lines.findIndex((line) => (HEADING.test(line) || line === BOUNDARY) && !isOwn(line));
-  const body = foreign < 0 ? lines : lines.slice(0, foreign);
-  const end = body.findLastIndex((line) => wordsOf(line) !== '' && whole.endsWith(wordsOf(line)));
-  const hasEnd = end >= 0 && end >= body.findLastIndex(isNotice);
-  return 1 + (hasEnd ? end : body.findLastIndex(isOwn));
-}
-
 function sectionsIn(lines: readonly string[], cache: BuiltSection['cache'], ids: SegmentIds): BuiltSection[] {
   const groups: { name: string; lines: string[] }[] = [];
   const afterContext = new Set(AFTER_CONTEXT.map((heading) => lines.lastIndexOf(heading)));
@@ -170,7 +98,7 @@ function sectionsIn(lines: readonly string[], cache: BuiltSection['cache'], ids:
     if (text === '') return [];
     // With no stable file, the dynamic ones come under the usual heading.
     const id = name === 'project-context' && cache === 'dynamic' ? 'dynamic-project-context' : name;
-    return { id: ids.next(id).replace('#', '-'), cache, text, divided: divide(id, text) };
+    return { id: ids.next(id).replace('#', '-'), cache, text, divided: ownAndForeign(id, text) };
   });
 }
 
@@ -193,7 +121,7 @@ function nameStartedBy(line: string): string | undefined {
   return words?.join('-').slice(0, 60) ?? 'untitled';
 }
 
-function divide(id: string, text: string): BuiltSection['divided'] {
+function ownAndForeign(id: string, text: string): BuiltSection['divided'] {
   const ownLine = Object.hasOwn(OWN_LINE, id) ? OWN_LINE[id] : undefined;
   const lines = text.split('\n');
   const first = lines.findIndex((line, at) => ownLine && at > 0 && !ownLine.test(line));

@@ -8,7 +8,7 @@ import { Disk } from '../node/disk.js';
 import { findOpenClaw } from '../node/openclaw/home.js';
 import type { BootstrapContext, Log, ModelInput, RunContext, SessionContext, ToolContext } from './api.js';
 import type { Attempt } from './attempt.js';
-import { factsOf, isRelayed, OPENING_LINE, rewrite } from './attempt.js';
+import { factsOfAttempt, isRelayed, OPENING_LINE, rewrite } from './attempt.js';
 import type { Audience, GatewayRun } from './audience.js';
 import { Audiences, isRestricted, NO_OWNER, ownersIn } from './audience.js';
 import { QuietLog } from './log.js';
@@ -19,7 +19,7 @@ import type { Transform } from './seam.js';
 import { Seam } from './seam.js';
 import { GatewayThreads } from './threads.js';
 
-const CONSENT = 'plugins.entries.promptc.hooks.allowConversationAccess';
+const CONVERSATION_ACCESS = 'plugins.entries.promptc.hooks.allowConversationAccess';
 const MOST_ATTEMPTS = 200;
 /** After this many markers in a row have not come back, messages no longer reach the transform. */
 const MOST_LOST_MARKERS = 5;
@@ -66,14 +66,20 @@ export class Gateway {
     if (!attempt.run && !attempt.tool) {
       // That is usual for a compaction, which has a prompt of its own.
       attempt.hasPrompt = true;
-      if (valueAt(context.cfg, CONSENT.split('.')) !== true)
-        this.log.say('warn', `A run whose sender is unknown gets no private files. Set ${CONSENT} to true.`);
+      if (valueAt(context.cfg, CONVERSATION_ACCESS.split('.')) !== true)
+        this.log.say(
+          'warn',
+          `A run whose sender is unknown gets no private files. Set ${CONVERSATION_ACCESS} to true.`,
+        );
     }
     const audience = this.#audienceOf(attempt);
     if (!isRestricted(audience)) return;
     if (audience.chat === 'direct' && ownersIn(context.cfg).length === 0)
       this.log.say('warn', `${NO_OWNER.message} ${NO_OWNER.hint}`);
-    withholdPrivateFiles(context, (files) => this.#project?.withheldAmong(factsOf(attempt, audience), files) ?? []);
+    withholdPrivateFiles(
+      context,
+      (files) => this.#project?.withheldAmong(factsOfAttempt(attempt, audience), files) ?? [],
+    );
   }
 
   /** What to do with the texts that OpenClaw is about to transform. */
@@ -99,10 +105,10 @@ export class Gateway {
       const thread = this.#threads.for(attempt.sessionId, rewritten, units);
       const marker = attempt.turn?.fresh.marker ?? `[promptc:${randomUUID()}]`;
       attempt.turn = { thread, fresh: { units, render: session.catalog.render, marker } };
-      const { facts, built: parts, secrets } = rewritten;
-      attempt.rewrite = { facts, built: parts, secrets, systemPrompt: thread.systemPrompt };
-      // Without leave to read the conversation, no later seam says what was sent.
-      if (!attempt.run) this.record(undefined, attempt);
+      const { facts, built: parts, privateTexts } = rewritten;
+      attempt.rewrite = { facts, built: parts, privateTexts, systemPrompt: thread.systemPrompt };
+      // Without `allowConversationAccess`, no later hook says what was sent.
+      if (!attempt.run) this.#record(attempt);
       return thread.systemPrompt;
     } catch (thrown) {
       this.#sayUnable(thrown);
@@ -134,7 +140,11 @@ export class Gateway {
     return attempt.turn.fresh.marker;
   }
 
-  record(sent: ModelInput | undefined, attempt = this.#attempts.get(this.seam.attemptId() ?? '')): void {
+  noteModelInput(sent: ModelInput): void {
+    this.#record(this.#attempts.get(this.seam.attemptId() ?? ''), sent);
+  }
+
+  #record(attempt: Attempt | undefined, sent?: ModelInput): void {
     if (!attempt?.rewrite || isRelayed(attempt)) return;
     try {
       this.#recorder?.record(attempt.rewrite, sent);
@@ -159,9 +169,11 @@ export class Gateway {
 
   /** Without a span, the seams of one attempt can still be matched by their session, which runs one at a time. */
   #attemptOf({ sessionId = '' }: SessionContext): Attempt {
-    const id = this.seam.attemptId() ?? `session ${sessionId}`;
+    const spanId = this.seam.attemptId();
+    const id = spanId ?? `session ${sessionId}`;
     const known = this.#attempts.get(id);
-    const isSame = known?.sessionId === sessionId && (id !== `session ${sessionId}` || !known.bootstrap);
+    // Without a span, an attempt whose files have been chosen must be an earlier one.
+    const isSame = known?.sessionId === sessionId && (spanId !== undefined || !known.bootstrap);
     const { run, traceId } = this.#runs.get(sessionId) ?? {};
     const isCurrent = traceId === undefined || traceId === this.seam.traceId();
     const attempt = known && isSame ? known : { sessionId, run: isCurrent ? run : undefined };

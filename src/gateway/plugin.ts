@@ -33,7 +33,7 @@ function register(api: PluginApi): void {
     const appendContext = gateway.marker();
     return appendContext === undefined ? undefined : { appendContext };
   });
-  api.on('llm_input', (event) => gateway.record(event));
+  api.on('llm_input', (event) => gateway.noteModelInput(event));
   api.on('agent_end', ({ success }, context) => gateway.endAttempt(context, success === true));
   api.on('after_compaction', (_, context) => gateway.endCompaction(context));
 }

@@ -16,8 +16,8 @@ import { openPipeline } from '../node/store.js';
 import type { Built } from '../presets/openclaw/built.js';
 
 const NOTHING_BUILT: Built = { sections: [], skills: [], tools: [] };
-/** An agent without its rules is no safer. */
-const RULES = 'AGENTS.md';
+/** It is sent even when it is unknown which files are private, since an agent without its rules is no safer. */
+const RULES_FILE = 'AGENTS.md';
 /** A pipeline keeps a whole parsed project for each built prompt, and every session has a prompt of its own. */
 const COMPILES_PER_PIPELINE = 100;
 
@@ -74,8 +74,8 @@ export class GatewayProject {
       }
     }
     if (!isConfigured) return [];
-    this.#warn(`The config cannot say which files are private, so those who are not the owner get only ${RULES}.`);
-    return files.map((file) => fromWorkspace(file.path ?? '', facts.workspace)).filter((file) => file !== RULES);
+    this.#warn(`The config cannot say which files are private, so those who are not the owner get only ${RULES_FILE}.`);
+    return files.map((file) => fromWorkspace(file.path ?? '', facts.workspace)).filter((file) => file !== RULES_FILE);
   }
 
   #compileIn(folder: string | undefined, facts: Facts, files: readonly BootstrapFile[], built: Built): DiskCompiled {
@@ -101,9 +101,8 @@ export class GatewayProject {
         if (stats?.isFile()) replaceFile(target, fs.readFileSync(file), OWNER_ONLY);
       }
       // What the operator has deleted must not come back with the copy.
-      for (const name of fs.existsSync(this.#copy)
-        ? fs.readdirSync(this.#copy, { recursive: true, encoding: 'utf8' })
-        : []) {
+      const copied = fs.existsSync(this.#copy) ? fs.readdirSync(this.#copy, { recursive: true, encoding: 'utf8' }) : [];
+      for (const name of copied) {
         const isStale = !name.startsWith(RECORDINGS) && !fs.existsSync(path.join(this.#folder, name));
         if (isStale) fs.rmSync(path.join(this.#copy, name), { recursive: true, force: true });
       }

@@ -13,13 +13,13 @@ export interface Rewrite {
   readonly built: Built;
   readonly systemPrompt: string;
   /** The text of the run's private files. */
-  readonly secrets: readonly string[];
+  readonly privateTexts: readonly string[];
 }
 
 /** These sections quote memory. Only their headings are recorded. */
 const QUOTES_MEMORY = /^project-memory|-(user|memory)-md$/;
 /** A shorter line of a private file may as well be a heading or a fence of OpenClaw's. */
-const LEAST_TELLING_CHARS = 24;
+const SHORTEST_PRIVATE_LINE = 24;
 
 /** Writes what OpenClaw built for each kind of session. */
 export class Recorder {
@@ -32,20 +32,23 @@ export class Recorder {
   }
 
   /** `sent` is what reached the model, if the gateway says so: with other plugins' text, and the tools' definitions. */
-  record({ facts, built, systemPrompt, secrets }: Rewrite, sent?: ModelInput): void {
-    const secretLines = new Set(secrets.flatMap((text) => text.split('\n').map((line) => line.trim())));
-    const isSecret = (line: string): boolean => line.length >= LEAST_TELLING_CHARS && secretLines.has(line.trim());
-    const withoutSecrets = (id: string, text: string): string =>
+  record({ facts, built, systemPrompt, privateTexts }: Rewrite, sent?: ModelInput): void {
+    const privateLines = new Set(privateTexts.flatMap((text) => text.split('\n').map((line) => line.trim())));
+    const isPrivate = (line: string): boolean => line.length >= SHORTEST_PRIVATE_LINE && privateLines.has(line.trim());
+    const withoutPrivateLines = (id: string, text: string): string =>
       text
         .split('\n')
-        .filter((line, at) => (QUOTES_MEMORY.test(id) ? at === 0 : !isSecret(line)))
+        .filter((line, at) => (QUOTES_MEMORY.test(id) ? at === 0 : !isPrivate(line)))
         .join('\n');
     const sections = [...built.sections, ...addedTo(systemPrompt, sent?.systemPrompt)].map(
       ({ id, cache, text, divided }): BuiltSection => ({
         id,
         cache,
-        text: withoutSecrets(id, text),
-        divided: divided && { own: withoutSecrets(id, divided.own), foreign: withoutSecrets('', divided.foreign) },
+        text: withoutPrivateLines(id, text),
+        divided: divided && {
+          own: withoutPrivateLines(id, divided.own),
+          foreign: withoutPrivateLines('', divided.foreign),
+        },
       }),
     );
     const tools = built.tools.map((name) => {

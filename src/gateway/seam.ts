@@ -1,12 +1,14 @@
 import type { PluginApi } from './api.js';
 
-// All that depends on what OpenClaw does not promise. A text transform is the only seam that sees the built prompt and
-// the messages. Its `to` is declared as a string, but goes to `String.replace`, so a function works. It is told nothing
-// of the run; but each attempt at a run has a trace span of its own, which is active in every seam of that attempt.
+// All that depends on what OpenClaw does not promise. A seam is any place at which it calls a plugin.
+//
+// A text transform is the only seam that sees the built prompt and the messages. Its `to` is declared as a string, but
+// goes to `String.replace`, so a function works. It is told nothing of the run; but each attempt at a run has a trace
+// span of its own, which is active in every seam of that attempt.
 
 type SpanSource = { createDiagnosticTraceContextFromActiveScope(): { traceId: string; parentSpanId?: string } };
 
-/** Where a text is among those that OpenClaw transforms in one go: a system prompt alone, or all messages in order. */
+/** OpenClaw transforms texts in batches: a system prompt alone, or all messages in order. `isFirst` starts a batch. */
 export type Transform = (text: string, isFirst: boolean) => string;
 
 const SDK = 'openclaw/plugin-sdk/diagnostic-runtime';
@@ -30,7 +32,7 @@ export class Seam {
     return parentSpanId && traceId;
   }
 
-  /** `transformOf` is asked once for the texts of one go, and may leave them as they are. */
+  /** `transformOf` is asked once for each batch, and may leave its texts as they are. */
   register(api: PluginApi, transformOf: (attemptId: string) => Transform | undefined): void {
     let current: { readonly id: string; readonly transform: Transform | undefined } | undefined;
     const replace = (text: string): string => {

@@ -8,10 +8,11 @@ import type { Prompt } from '../core/prompt.js';
 import type { RenderTemplate } from '../core/template/render-template.js';
 
 // One session's conversation, for one audience, model and set of tools. OpenClaw keeps the history, and shows it only as
-// a run of bare texts. So an update is anchored to the text of its message, and to which time that text occurs.
+// a run of bare texts. So an update is anchored to the text of its message, and to which occurrence of that text it is.
 
 interface Anchor {
-  readonly text: string;
+  readonly hash: string;
+  /** How many earlier messages have the same text. */
   readonly occurrence: number;
 }
 
@@ -20,7 +21,7 @@ interface AnchoredUpdate extends Update {
 }
 
 /** The newest prompt of a thread, and how to tell it. */
-export interface Fresh {
+export interface FreshPrompt {
   readonly units: Units;
   readonly render: RenderTemplate;
   /** Stands at the end of the newest message, and nowhere else. */
@@ -51,24 +52,24 @@ export class GatewayThread {
   }
 
   /** Returns what puts the updates into the texts of one request, which it must be given in order. */
-  weaver({ units, render, marker }: Fresh): (text: string) => string {
+  weaver({ units, render, marker }: FreshPrompt): (text: string) => string {
     const seen = new Map<string, number>();
     const placed: AnchoredUpdate[] = [];
     return (given) => {
       const isNewest = given.includes(marker);
       const own = isNewest ? given.replace(`\n\n${marker}`, '').replace(marker, '') : given;
-      const text = sha256(own);
-      const occurrence = seen.get(text) ?? 0;
-      seen.set(text, occurrence + 1);
+      const hash = sha256(own);
+      const occurrence = seen.get(hash) ?? 0;
+      seen.set(hash, occurrence + 1);
 
       const start = placed.length;
-      const isHere = ({ anchor }: AnchoredUpdate): boolean => anchor.text === text && anchor.occurrence === occurrence;
+      const isHere = ({ anchor }: AnchoredUpdate): boolean => anchor.hash === hash && anchor.occurrence === occurrence;
       // An update builds on those before it, so one that has lost its message takes the later ones with it.
       for (let next = this.#updates[start]; next && isHere(next); next = this.#updates[placed.length])
         placed.push(next);
       if (isNewest) {
         const update = updateBetween(applyUpdates(this.#opening, placed), units, render);
-        if (update) placed.push({ ...update, anchor: { text, occurrence } });
+        if (update) placed.push({ ...update, anchor: { hash, occurrence } });
         this.#updates = [...placed];
         this.isAnchored = true;
       }

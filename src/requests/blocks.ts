@@ -8,7 +8,7 @@ import { traitsOf } from './models.js';
 export type Halves = Pick<Prompt, 'stable' | 'dynamic' | 'breakpoints' | 'model' | 'modelTraits'>;
 
 /** A conversation's system prompt, which leaves some of the provider's marks for the history. */
-export interface RationedHalves extends Halves {
+export interface HalvesWithMarkLimit extends Halves {
   readonly mostMarks?: number;
 }
 
@@ -18,7 +18,7 @@ export interface Block {
 }
 
 /** The stable blocks and the dynamic half; without marks, one block of plain text. None is blank, which providers reject. */
-export function blocksOf(prompt: RationedHalves, withMarks: boolean): Block[] {
+export function blocksOf(prompt: HalvesWithMarkLimit, withMarks: boolean): Block[] {
   const { stable, dynamic, breakpoints } = expectHalves(prompt);
   // Without the blank line after it, a block is the same whether or not another follows.
   const cached = [0, ...breakpoints].map((start, index) => ({

@@ -17,7 +17,7 @@ import type { Received } from './receive.js';
 import { arrangeTools, toolsFingerprint } from './request-tools.js';
 import { weave } from './weave.js';
 
-export interface Completed extends Pick<Advanced, 'threads' | 'toldIds' | 'restarted'> {
+interface Completed extends Pick<Advanced, 'threads' | 'toldIds' | 'restarted'> {
   readonly request: Tree;
 }
 

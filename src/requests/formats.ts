@@ -11,24 +11,24 @@ export interface FormatOptions {
 }
 
 // Each provider checks the lifetime itself.
-const marked = (options: FormatOptions): CacheOptions => options as CacheOptions;
-const openAI = ({ ttl, cache }: FormatOptions): OpenAIOptions => ({ ttl: ttl as '30m', breakpoints: cache });
+const asCacheOptions = (options: FormatOptions): CacheOptions => options as CacheOptions;
+const asOpenAIOptions = ({ ttl, cache }: FormatOptions): OpenAIOptions => ({ ttl: ttl as '30m', breakpoints: cache });
 
 /** The command's options, as a format's own function takes them. */
 export function optionsOf(format: RequestFormat, options: FormatOptions): object {
   if (format === 'gemini') return {};
-  return format.startsWith('openai') ? openAI(options) : marked(options);
+  return format.startsWith('openai') ? asOpenAIOptions(options) : asCacheOptions(options);
 }
 
 const FORMATS = {
   text: (prompt) => prompt.text,
   json: (prompt) => prompt,
-  anthropic: (prompt, options) => toAnthropic(prompt, marked(options)),
-  openai: (prompt, options) => toOpenAI(prompt, openAI(options)),
-  'openai-chat': (prompt, options) => toOpenAIChat(prompt, openAI(options)),
+  anthropic: (prompt, options) => toAnthropic(prompt, asCacheOptions(options)),
+  openai: (prompt, options) => toOpenAI(prompt, asOpenAIOptions(options)),
+  'openai-chat': (prompt, options) => toOpenAIChat(prompt, asOpenAIOptions(options)),
   gemini: toGemini,
-  bedrock: (prompt, options) => toBedrock(prompt, marked(options)),
-  'ai-sdk': (prompt, options) => toAiSdk(prompt, marked(options)),
+  bedrock: (prompt, options) => toBedrock(prompt, asCacheOptions(options)),
+  'ai-sdk': (prompt, options) => toAiSdk(prompt, asCacheOptions(options)),
   codex: ({ stable, dynamic, turnContext }) => ({
     developerInstructions: stable,
     collaborationInstructions: dynamic,

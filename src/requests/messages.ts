@@ -24,7 +24,7 @@ export function withParts(shape: Shape, message: Tree, parts: readonly Tree[] | 
   return { ...message, [shape.partsKey(message)]: parts };
 }
 
-export function entryOf(shape: Shape, message: Tree): HistoryEntry {
+export function historyEntryOf(shape: Shape, message: Tree): HistoryEntry {
   const parts = partsOf(shape, message);
   if (!parts.every(isTree))
     fail('request-invalid', `A message's ${shape.partsKey(message)} must be text, or a list of parts.`);
@@ -39,7 +39,7 @@ export function entryOf(shape: Shape, message: Tree): HistoryEntry {
 }
 
 /** With the update's tag defused in all but the model's own thinking and calls. */
-export function defused(shape: Shape, message: Tree): Tree {
+export function defuseMessage(shape: Shape, message: Tree): Tree {
   if (shape.roleOf(message) !== 'model') return defuseData(message);
   const keys = [shape.partsKey(message), ...FINDINGS].filter((key) => message[key]);
   const texts = keys.map((key) => [key, defuseData(message[key], shape.isVerbatim)] as const);

@@ -62,11 +62,11 @@ export function openAIMark(
   }
   if (!breakpoints) return undefined;
   return isClaude
-    ? { cache_control: cacheControl({ ttl: isClaudes(ttl) ? ttl : undefined }) }
+    ? { cache_control: cacheControl({ ttl: isClaudeLifetime(ttl) ? ttl : undefined }) }
     : { prompt_cache_breakpoint: { mode: 'explicit' } };
 }
 
-function isClaudes(ttl: Lifetime | undefined): ttl is '5m' | '1h' {
+function isClaudeLifetime(ttl: Lifetime | undefined): ttl is '5m' | '1h' {
   return ttl === '5m' || ttl === '1h';
 }
 
@@ -85,7 +85,7 @@ export function toOpenAIChat(
   options: OpenAIOptions<'30m' | '5m' | '1h'> = {},
 ): { messages: OpenAIMessage<'text'>[] } & OpenAICaching<'30m'> {
   const mark = openAIMark('chat', traitsOfPrompt(prompt), options);
-  const caching = openAICaching({ ...options, ttl: isClaudes(options.ttl) ? undefined : options.ttl });
+  const caching = openAICaching({ ...options, ttl: isClaudeLifetime(options.ttl) ? undefined : options.ttl });
   return { messages: openAIMessages(prompt, 'text' as const, mark, options), ...caching };
 }
 

@@ -97,7 +97,7 @@ export function toAiSdk(
 export function toOpenClaw(prompt: Halves): string {
   const { stable, dynamic } = expectHalves(prompt);
   // OpenClaw splits at the first marker, so a quoted one would move the boundary.
-  const defuse = (text: string): string =>
+  const quoteBoundary = (text: string): string =>
     text.replaceAll(`<!-- ${OPENCLAW_BOUNDARY} -->`, `<!-- quoted ${OPENCLAW_BOUNDARY} -->`);
-  return `${defuse(stable)}\n<!-- ${OPENCLAW_BOUNDARY} -->\n${defuse(dynamic)}`;
+  return `${quoteBoundary(stable)}\n<!-- ${OPENCLAW_BOUNDARY} -->\n${quoteBoundary(dynamic)}`;
 }

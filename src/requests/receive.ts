@@ -5,7 +5,7 @@ import type { Tree } from '../core/data/tree.js';
 import { isTree, merge } from '../core/data/tree.js';
 import type { Facts } from '../generated/types.js';
 import { withoutMarks } from './marks.js';
-import { entryOf, textsOf } from './messages.js';
+import { historyEntryOf, textsOf } from './messages.js';
 import { bareTools } from './request-tools.js';
 import type { Shape } from './shapes/shape.js';
 import { shapeOf } from './shapes/shapes.js';
@@ -30,7 +30,7 @@ export function receive(format: string, request: unknown, facts: Facts): Receive
   if (!isTree(request)) fail('request-invalid', "The request must be an object, as that SDK's call takes it.");
   const given = shape.read(request);
   const messages = withoutMarks(shape, given.messages);
-  const history = messages.map((message) => entryOf(shape, message));
+  const history = messages.map((message) => historyEntryOf(shape, message));
   if (history.every(({ role }) => role === 'model')) {
     const hint = "Add the person's message to its history.";
     fail('request-invalid', 'The request has no message to answer.', { hint });
@@ -41,7 +41,10 @@ export function receive(format: string, request: unknown, facts: Facts): Receive
   return { format, shape, request: { ...request }, model, messages, history, tools, facts: allFacts };
 }
 
-/** Facts of the wrong form stay as they are, to be refused: merged, a promise of a guest's would pass for the owner's. */
+/**
+ * Facts of the wrong form stay as they are, so that the compiler refuses them. Merging would turn an unawaited promise of
+ * a guest's facts into empty facts, which stand for the owner.
+ */
 function withDefaults(
   facts: Facts,
   { model, tools, system }: { model?: string; tools?: object; system: string },

@@ -6,11 +6,11 @@ import type { HistoryEntry } from '../core/conversation/history.js';
 import { defuse } from '../core/conversation/tag.js';
 import type { Enclosure } from '../core/conversation/thread.js';
 import type { Tree } from '../core/data/tree.js';
-import { defused, partsOf, withoutThinking, withParts, withTexts } from './messages.js';
+import { defuseMessage, partsOf, withoutThinking, withParts, withTexts } from './messages.js';
 import type { Shape } from './shapes/shape.js';
 
 /** A request's history, with what a conversation puts into it. */
-export interface Weaving {
+interface Weaving {
   readonly shape: Shape;
   /** Without the caller's marks. */
   readonly messages: readonly Tree[];
@@ -32,7 +32,7 @@ export function weave(weaving: Weaving): Woven {
   const { shape, history, advanced } = weaving;
   const updatesAt = groupBy(advanced.thread.told.updates, ({ place }) => String(place));
   const enclosuresAt = groupBy(advanced.thread.enclosures, ({ place }) => String(place));
-  const given = weaving.messages.map((message) => defused(shape, message));
+  const given = weaving.messages.map((message) => defuseMessage(shape, message));
   const messages: Tree[] = [];
   const places = new Map<number, number>();
 

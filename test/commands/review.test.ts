@@ -64,7 +64,7 @@ test('a stable half that was too short to cache is said to be, as diff says it',
   const dir = repository();
   write(dir, LONGER);
   const { stdout } = diff(dir, '--model', 'anthropic/claude-haiku-4-5');
-  expect(stdout).toContain('at tone: it was too short for its model to cache');
+  expect(stdout).toContain('at tone: the stable half was too short for its model to cache');
   expect(stdout).not.toContain('paid for again');
 });
 

@@ -11,7 +11,7 @@ import { templatesSchema } from '../../generated/schemas.js';
 export function precompileCatalog(catalog: Catalog): { catalog: BuiltCatalog; specs: string[] } {
   const specs: string[] = [];
   const precompile = (template: Template): BuiltTemplate => ({
-    ...placeOf(template),
+    ...withoutCode(template),
     spec: specs.push(javaScriptOf(template)) - 1,
     ...(template.original && { original: precompile(template.original) }),
   });
@@ -21,7 +21,7 @@ export function precompileCatalog(catalog: Catalog): { catalog: BuiltCatalog; sp
     return {
       ...section,
       meta,
-      ...(disabled ? { disabled, template: placeOf(template) } : { template: precompile(template) }),
+      ...(disabled ? { disabled, template: withoutCode(template) } : { template: precompile(template) }),
     };
   };
 
@@ -38,7 +38,7 @@ export function precompileCatalog(catalog: Catalog): { catalog: BuiltCatalog; sp
   const used = usedPartials(catalog);
   const others = [...templates]
     .filter(([, one]) => !isSection(one))
-    .map(([name, one]) => [name, used.has(name) ? precompile(one) : placeOf(one)]);
+    .map(([name, one]) => [name, used.has(name) ? precompile(one) : withoutCode(one)]);
   return {
     catalog: { ...rest, sections: Object.fromEntries(byHarness), templates: Object.fromEntries(others) },
     specs,
@@ -58,7 +58,7 @@ function usedPartials({ sections, templates, checked }: Catalog): Set<string> {
   return new Set([...called, ...included.map(fullName)]);
 }
 
-function placeOf({ source, precompiled }: Template): BuiltTemplate {
+function withoutCode({ source, precompiled }: Template): BuiltTemplate {
   return { label: source.label, bodyLines: (precompiled ?? source.parsed()).bodyLines };
 }
 

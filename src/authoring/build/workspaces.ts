@@ -24,19 +24,20 @@ export function publicPart(
     id: id && `file:${firstNames.get(id)}`,
   });
   // An empty entry holds the place of a file that the caller is to pass. Any other name may itself be private.
-  const placeOf = ({ path, rule }: WorkspaceFile): WorkspaceFile | [] =>
+  const placeholderFor = ({ path, rule }: WorkspaceFile): WorkspaceFile | [] =>
     table.names(path) ? { path, rule: { ...rule, private: true, optional: true } } : [];
   return {
     ...rest,
-    files: files.flatMap((file) => (isPrivate(file) ? placeOf(file) : publicFile(file))),
+    files: files.flatMap((file) => (isPrivate(file) ? placeholderFor(file) : publicFile(file))),
     imported: imported.map(publicFile),
     diagnostics: diagnostics.map((diagnostic) => anchored(diagnostic, location)),
   };
 }
 
-/** A hermetic prompt shows only the way from the anchor to the workspace, so made-up folders can stand in for the real. */
+/** A hermetic prompt shows only the way from the anchor to the workspace, so made-up folders serve as well. */
 export function withoutMachinePaths(location: Location): Location {
   const { anchor, workspace } = location;
+  // On another Windows drive, the way starts with that drive's name.
   const way = anchor && workspace && relative(anchor, workspace).replace(/^\w:/, '..');
   const standIn = '/_'.repeat(way?.split('/').length ?? 1);
   return { ...location, anchor: standIn, workspace: workspace && join(standIn, way ?? '') };

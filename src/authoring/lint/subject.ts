@@ -20,7 +20,7 @@ export interface Subject {
 }
 
 /** A workspace file with its whole text, of which the prompt may have only a part. */
-export interface SentFile extends Candidate {
+interface SentFile extends Candidate {
   readonly text: string;
   readonly hostPath: string;
 }

@@ -19,14 +19,14 @@ export interface Choice {
 }
 
 /** The word at the cursor, by its offsets, and all that could stand in its place. */
-export interface Slot {
+export interface CursorWord {
   readonly start: number;
   readonly end: number;
   readonly choices: readonly Choice[];
 }
 
-/** The slot of the word around `offset`. `letter` matches one of its characters. */
-export function slotAt(text: string, offset: number, letter: RegExp, choices: readonly Choice[]): Slot {
+/** The word around `offset`. `letter` matches one of its characters. */
+export function wordAt(text: string, offset: number, letter: RegExp, choices: readonly Choice[]): CursorWord {
   let start = offset;
   let end = offset;
   while (letter.test(text.charAt(start - 1))) start--;

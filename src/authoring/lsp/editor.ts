@@ -13,7 +13,7 @@ import { OpenProject } from './open-project.js';
 import { START_OF_FILE, toCompletion, toDiagnostic, toHover, toPlainHover } from './protocol.js';
 import { configAbove, isOtherFactsFile, isSamePath, templateIn } from './roles.js';
 import { describeSize } from './section-size.js';
-import { slotAtCursor } from './slots.js';
+import { wordAtCursor } from './words.js';
 
 interface OpenFile {
   readonly file: string;
@@ -106,20 +106,20 @@ export class Editor {
   }
 
   complete(at: lsp.TextDocumentPositionParams): lsp.CompletionItem[] {
-    const slot = this.#slotAt(at);
-    return slot?.choices.filter(({ isHidden }) => !isHidden).map((one) => toCompletion(one, slot.range)) ?? [];
+    const current = this.#wordAt(at);
+    return current?.choices.filter(({ isHidden }) => !isHidden).map((one) => toCompletion(one, current.range)) ?? [];
   }
 
   /** Not every editor shows a code lens, so a section's first line has its tokens too. */
   hover(at: lsp.TextDocumentPositionParams): lsp.Hover | null {
-    const slot = this.#slotAt(at);
-    if (slot?.written) return toHover(slot.written, slot.range);
+    const current = this.#wordAt(at);
+    if (current?.written) return toHover(current.written, current.range);
     const size = at.position.line === 0 ? this.#sizeOf(at.textDocument.uri) : undefined;
     return size === undefined ? null : toPlainHover(size);
   }
 
   definition(at: lsp.TextDocumentPositionParams): lsp.Location | null {
-    const file = this.#slotAt(at)?.written?.file;
+    const file = this.#wordAt(at)?.written?.file;
     return file === undefined ? null : { uri: pathToFileURL(file).href, range: START_OF_FILE };
   }
 
@@ -135,7 +135,7 @@ export class Editor {
     return template && describeSize(template, open.project?.cases ?? [], this.#countTokens);
   }
 
-  #slotAt({
+  #wordAt({
     textDocument,
     position,
   }: lsp.TextDocumentPositionParams): { range: lsp.Range; choices: readonly Choice[]; written?: Choice } | undefined {
@@ -144,12 +144,16 @@ export class Editor {
     if (!project) return undefined;
     const { file, document } = open;
     const text = document.getText();
-    const slot = slotAtCursor({ file, text, offset: document.offsetAt(position) }, project, open.project?.cases ?? []);
-    if (!slot) return undefined;
-    const { start, end, choices } = slot;
-    const word = text.slice(start, end);
+    const current = wordAtCursor(
+      { file, text, offset: document.offsetAt(position) },
+      project,
+      open.project?.cases ?? [],
+    );
+    if (!current) return undefined;
+    const { start, end, choices } = current;
+    const typed = text.slice(start, end);
     // A partial may be named in any letter case.
-    const written = choices.find((one) => one.word === (one.kind === 'partial' ? word.toLowerCase() : word));
+    const written = choices.find((one) => one.word === (one.kind === 'partial' ? typed.toLowerCase() : typed));
     return { range: { start: document.positionAt(start), end: document.positionAt(end) }, choices, written };
   }
 }

@@ -7,7 +7,7 @@ import { createSource, isSection, type Template } from '../../core/template/sour
 import { templatesSchema } from '../../generated/described-schemas.js';
 
 /** What a path leads to at one point of a template. */
-export interface Reach {
+export interface Meaning {
   readonly shape: Schema;
   readonly blockParams: ReadonlyMap<string, Schema>;
 }
@@ -28,7 +28,7 @@ function partialName({ name }: Template): string {
  * Asks the compiler's own check what `path` means after the text `before`. Text that is being typed does not parse, so
  * the check gets a probe: the blocks of that text, then the path, then the tags that close them.
  */
-export function reachOf(path: string, before: string, template: Template, catalog: Catalog): Reach | undefined {
+export function meaningOf(path: string, before: string, template: Template, catalog: Catalog): Meaning | undefined {
   const blocks = withoutUnreadText(before).match(BLOCK_TAG)?.join('') ?? '';
   const closers = unclosedBlocks(blocks).map(([, , helper]) => `{{/${helper}}}`);
   const text = `${blocks}{{#if ${path}}}{{/if}}${closers.reverse().join('')}`;
@@ -38,11 +38,11 @@ export function reachOf(path: string, before: string, template: Template, catalo
   const partials = partialsOf(catalog);
   if (!isSection(template)) partials.set(partialName(template), probe);
   const root = includerOf(template, catalog) ?? probe;
-  let reach: Reach | undefined;
+  let meaning: Meaning | undefined;
   check(root, ownInputOf(root) ?? catalog.context, false, partials, (node, shape, blockParams) => {
-    if (node === target) reach ??= { shape, blockParams };
+    if (node === target) meaning ??= { shape, blockParams };
   });
-  return reach;
+  return meaning;
 }
 
 /** The argument of the innermost of the last blocks. */

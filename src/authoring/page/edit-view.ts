@@ -5,7 +5,7 @@ import { type ConversationUpdate, conversationUpdate } from '../watch/conversati
 import { reportEdit } from '../watch/edit-report.js';
 import type { Edit, Result } from '../watch/outcome.js';
 import { changedRows, type DiffRow } from '../word-diff.js';
-import type { ViewTools } from './view.js';
+import type { ViewSetup } from './view.js';
 
 export interface EditView {
   readonly number: number;
@@ -16,7 +16,7 @@ export interface EditView {
   readonly conversation?: ConversationUpdate & { readonly tokens: number };
 }
 
-export function editView(edit: Edit, after: Result, { countTokens, displayPath }: ViewTools): EditView {
+export function editView(edit: Edit, after: Result, { countTokens, displayPath }: ViewSetup): EditView {
   const { verdict, changes } = reportEdit(edit, after, countTokens);
   const ofTurn = ({ prompt }: Result): PrintedSection[] =>
     sectionsOf(prompt.segments).filter(({ surface }) => surface === 'turn');

@@ -7,7 +7,7 @@ import { fail } from '../../core/base/diagnostics.js';
 import { isToken, loadToken } from './token.js';
 
 /** Takes over the socket on which a page waits for its views. */
-export type OnViewer = (query: URLSearchParams, socket: WebSocket) => void;
+type OnViewer = (query: URLSearchParams, socket: WebSocket) => void;
 
 const LOOPBACK = '127.0.0.1';
 const USUAL_PORT = 4870;

@@ -5,7 +5,7 @@ import { sectionsOf, textOf } from '../../core/segments.js';
 import { isBuiltinLabel } from '../../core/template/source.js';
 import type { DiskProject } from '../../node/project.js';
 import { emit } from '../../requests/formats.js';
-import { type EditRoute, editRoute, exampleRoute } from '../eject.js';
+import { type EditRoute, editRoute, exampleRoute } from '../edit-route.js';
 import { type Explanation, explain } from '../explanation.js';
 import { isNear, type LimitUse } from '../limit-use.js';
 import { unmetExpectation } from '../lint/limits.js';
@@ -58,7 +58,7 @@ export interface PromptView extends Omit<Explanation, 'limits'> {
   readonly lastEdit?: EditView;
 }
 
-export interface ViewTools {
+export interface ViewSetup {
   readonly countTokens: CountTokens;
   readonly displayPath: (file: string) => string;
   /** What another command needs to find the same project. */
@@ -69,7 +69,7 @@ export function viewOf(
   { good, edit, faults }: Outcome,
   choices: Choices,
   findings: readonly Diagnostic[] | undefined,
-  tools: ViewTools,
+  setup: ViewSetup,
 ): View {
   const shown = new Set<string>();
   /** Each problem is shown once, in the first list that has it. */
@@ -77,7 +77,7 @@ export function viewOf(
     diagnostics
       .map(({ file, line, column, ...problem }) => ({
         ...problem,
-        place: formatPlace({ file: file && tools.displayPath(file), line, column }),
+        place: formatPlace({ file: file && setup.displayPath(file), line, column }),
       }))
       .filter(({ place, code, message }) => {
         // The message of an unmet expectation has the name of its case, which the two lists spell differently.
@@ -86,9 +86,9 @@ export function viewOf(
       });
   const errors = problemsOf(faults ?? good?.refusals ?? []);
   const prompt = good && {
-    ...promptView(good, tools),
-    warnings: problemsOf([...unmetExpectations(good, tools), ...warningsOf(good)]),
-    lastEdit: edit && editView(edit, good, tools),
+    ...promptView(good, setup),
+    warnings: problemsOf([...unmetExpectations(good, setup), ...warningsOf(good)]),
+    lastEdit: edit && editView(edit, good, setup),
   };
   const stateIfCompiled = errors.length > 0 ? 'refused' : 'live';
   return {
@@ -100,9 +100,9 @@ export function viewOf(
   };
 }
 
-function promptView(result: Result, tools: ViewTools): Omit<PromptView, 'warnings'> {
+function promptView(result: Result, setup: ViewSetup): Omit<PromptView, 'warnings'> {
   const { prompt, facts, project } = result;
-  const explanation = explain(result, tools.countTokens);
+  const explanation = explain(result, setup.countTokens);
   return {
     ...explanation,
     run: {
@@ -113,14 +113,14 @@ function promptView(result: Result, tools: ViewTools): Omit<PromptView, 'warning
       harness: explanation.harness,
     },
     text: emit(prompt, 'text'),
-    printed: sectionViews(result, project, tools),
+    printed: sectionViews(result, project, setup),
     losses: lossesOf(prompt),
     limits: explanation.limits.map((use) => ({ ...use, isNear: isNear(use) })),
-    exampleRoute: exampleRoute(result, tools.projectFlags),
+    exampleRoute: exampleRoute(result, setup.projectFlags),
   };
 }
 
-function sectionViews({ prompt }: Result, project: DiskProject, tools: ViewTools): SectionView[] {
+function sectionViews({ prompt }: Result, project: DiskProject, setup: ViewSetup): SectionView[] {
   const sources = new Map(prompt.sections.map(({ id, source }) => [id, source]));
   let offset = 0;
   return sectionsOf(prompt.segments).map(({ id, surface, text, segments }) => {
@@ -128,13 +128,13 @@ function sectionViews({ prompt }: Result, project: DiskProject, tools: ViewTools
     offset += textOf(segments).length;
     const source = sources.get(id) ?? segments.find(({ origin }) => origin.kind === 'template')?.origin.name;
     const isBuiltIn = source !== undefined && isBuiltinLabel(source);
-    const route = isBuiltIn ? editRoute(source, project, tools.projectFlags) : undefined;
-    return { id, cache: surface, text, tokens: tools.countTokens(text), source, isBuiltIn, route, isBreakpoint };
+    const route = isBuiltIn ? editRoute(source, project, setup.projectFlags) : undefined;
+    return { id, cache: surface, text, tokens: setup.countTokens(text), source, isBuiltIn, route, isBreakpoint };
   });
 }
 
 /** `check` fails on these. Here the prompt is still of use, so they are warnings. */
-function unmetExpectations(result: Result, { countTokens }: ViewTools): Diagnostic[] {
+function unmetExpectations(result: Result, { countTokens }: ViewSetup): Diagnostic[] {
   const cases = [{ name: 'this run', facts: result.facts, compiled: result }];
   return unmetExpectation({ project: result.project, cases, countTokens }).map((one) => ({
     ...one,

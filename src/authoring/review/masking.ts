@@ -33,15 +33,15 @@ export function maskStore(store: Store<DiskProject>, isPrivate: IsPrivate): Stor
     file.text ? { ...file, text: STAND_IN, imports: undefined } : file;
   // An unchanged input must stay the same object, or each scenario would list the skills again.
   const masksFor = cachedByIdentity((workspace: Workspace) => {
-    const isSecret = (file: Pick<WorkspaceFile, 'path' | 'id' | 'realPath'>): boolean =>
+    const isHidden = (file: Pick<WorkspaceFile, 'path' | 'id' | 'realPath'>): boolean =>
       isPrivate(file) || holdsPrivateText(workspace, file);
-    const masked = (file: WorkspaceFile): WorkspaceFile => (isSecret(file) ? hide(file) : file);
+    const masked = (file: WorkspaceFile): WorkspaceFile => (isHidden(file) ? hide(file) : file);
     return {
       workspace: { ...workspace, files: workspace.files.map(masked), imported: workspace.imported?.map(masked) },
       // A SKILL.md may be a link to a private file.
       maskRoot: cachedByIdentity((root: ScannedRoot) => ({
         ...root,
-        skills: root.skills.filter(({ file, id, realPath }) => !isSecret({ path: file, id, realPath })),
+        skills: root.skills.filter(({ file, id, realPath }) => !isHidden({ path: file, id, realPath })),
       })),
     };
   });

@@ -11,7 +11,7 @@ import { privateInAny } from './masking.js';
 import { readRevision } from './revision.js';
 import { RevisionDisk } from './revision-disk.js';
 import { openSide, type Side } from './side.js';
-import { type Outcome, type Pair, type Review, summarize } from './summary.js';
+import { type Pair, type Review, type SidePrompt, summarize } from './summary.js';
 
 /** Compiles every scenario hermetically at the git revision `ref` and now. Throws if one does not compile now. */
 export async function reviewAgainst(
@@ -46,7 +46,7 @@ export async function reviewAgainst(
     [...cases, ...pastCases].map(({ compiled }) => compiled),
   );
   const diagnostics: Diagnostic[] = [];
-  const outcomeOf = async (side: Side | undefined, one: Case | undefined): Promise<Outcome | undefined> => {
+  const promptOf = async (side: Side | undefined, one: Case | undefined): Promise<SidePrompt | undefined> => {
     if (!side || !one) return undefined;
     const masked = await side.compileMasked(one, isPrivate);
     if (side === now) diagnostics.push(...warningsOf(masked));
@@ -55,9 +55,9 @@ export async function reviewAgainst(
   const pairs: Pair[] = [];
   for (const name of new Set([...now.planned.map((one) => one.name), ...pastNames])) {
     const named = (one: Case): boolean => one.name === name;
-    const before = await outcomeOf(base, pastCases.find(named));
+    const before = await promptOf(base, pastCases.find(named));
     const isNew = !pastNames.has(name) && (base !== undefined || pastFaults.length === 0);
-    pairs.push({ name, isNew, before, after: await outcomeOf(now, cases.find(named)) });
+    pairs.push({ name, isNew, before, after: await promptOf(now, cases.find(named)) });
   }
 
   const submodules = revision.changedSubmodules.filter((folder) => [...inputs].some((file) => isInside(folder, file)));

@@ -5,18 +5,18 @@ import type { Prompt } from '../../core/prompt.js';
 import type { CacheBreak, CacheCost } from '../cache-break.js';
 import { comparePrompts, type SectionChange } from '../changes.js';
 
-/** One side's prompt. Only numbers and ids may come from `real`. */
-export interface Outcome {
+/** One side's prompt. `real` has private text, so a review takes only numbers and ids from it. */
+export interface SidePrompt {
   readonly real: Prompt;
   readonly masked: Prompt;
 }
 
-/** A scenario on both sides. A side that lacks it, or cannot compile it, has no outcome. */
+/** A scenario on both sides. A side that lacks it, or cannot compile it, has no prompt. */
 export interface Pair {
   readonly name: string;
   readonly isNew: boolean;
-  readonly before?: Outcome;
-  readonly after?: Outcome;
+  readonly before?: SidePrompt;
+  readonly after?: SidePrompt;
 }
 
 export interface ScenarioReview {
@@ -29,13 +29,13 @@ export interface ScenarioReview {
 }
 
 /** A change that some scenarios share. It has no lines if it only moves the section, or lies in private text. */
-export interface Edit extends Pick<SectionChange, 'cache' | 'change' | 'tokens' | 'lines'> {
+export interface SharedEdit extends Pick<SectionChange, 'cache' | 'change' | 'tokens' | 'lines'> {
   readonly scenarios: readonly string[];
 }
 
-export interface SectionReview {
+interface SectionReview {
   readonly id: string;
-  readonly edits: readonly Edit[];
+  readonly edits: readonly SharedEdit[];
 }
 
 /** What a change does to a project's prompts. It holds no private text. */
@@ -47,7 +47,7 @@ export interface Review {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-interface ScenarioEdit extends Omit<Edit, 'scenarios'> {
+interface ScenarioEdit extends Omit<SharedEdit, 'scenarios'> {
   readonly id: string;
   readonly scenario: string;
 }
@@ -57,7 +57,7 @@ export function summarize(pairs: readonly Pair[], countTokens: CountTokens): Pic
   const all = compared.flatMap(({ edits }) => edits);
   const sections = [...groupBy(all, ({ id }) => id)].map(([id, edits]) => ({
     id,
-    edits: [...groupBy(edits, identityOfEdit).values()].map((same): Edit => {
+    edits: [...groupBy(edits, identityOfEdit).values()].map((same): SharedEdit => {
       const [{ cache, change, tokens, lines }] = same;
       return { scenarios: same.map(({ scenario }) => scenario), cache, change, tokens, lines };
     }),
@@ -74,7 +74,7 @@ function compare(
   { name, isNew, before, after }: Pair,
   countTokens: CountTokens,
 ): { scenario: ScenarioReview; edits: ScenarioEdit[] } {
-  const tokensOf = ({ real }: Outcome): number => countTokens(real.text) + countTokens(real.turnContext);
+  const tokensOf = ({ real }: SidePrompt): number => countTokens(real.text) + countTokens(real.turnContext);
   const sizes = { tokensBefore: before && tokensOf(before), tokensAfter: after && tokensOf(after) };
   if (!after) return { scenario: { name, change: 'removed', ...sizes }, edits: [] };
   if (!before) return { scenario: { name, change: isNew ? 'added' : 'uncompared', ...sizes }, edits: [] };

@@ -13,7 +13,7 @@ const PERSONALITIES = ['pragmatic', 'default', 'friendly'] as const;
 
 type Personality = (typeof PERSONALITIES)[number];
 
-export interface Catalogue {
+interface Catalogue {
   readonly file: string;
   /** Names it without a path of this machine. */
   readonly label: string;

@@ -13,7 +13,7 @@ interface Layer {
   readonly text: string;
 }
 
-export interface SnapshotInput {
+interface SnapshotInput {
   readonly name: string;
   readonly facts: Facts;
   readonly compiled: DiskCompiled;

@@ -15,7 +15,7 @@ export interface SnapshotFile {
   readonly found?: string;
 }
 
-export interface SnapshotPlan {
+interface SnapshotPlan {
   readonly files: readonly SnapshotFile[];
   /** The private files that git would commit with the project, and whose text is therefore recorded. */
   readonly privatePaths: readonly string[];

@@ -12,7 +12,7 @@ export interface Result extends DiskCompiled {
 }
 
 /** One compile, which gave either a result or faults. */
-export interface Attempt {
+export interface ResultOrFaults {
   readonly good?: Result;
   readonly faults?: readonly Diagnostic[];
 }
@@ -26,12 +26,12 @@ export interface Edit {
 }
 
 /** Where one run stands, after any number of compiles: the last good result, and the faults of the latest. */
-export interface Outcome extends Attempt {
+export interface Outcome extends ResultOrFaults {
   /** The last save or change that compiled. */
   readonly edit?: Edit;
 }
 
-export async function attempt(compile: () => Promise<Result>): Promise<Attempt> {
+export async function tryCompiling(compile: () => Promise<Result>): Promise<ResultOrFaults> {
   try {
     return { good: await compile() };
   } catch (thrown) {
@@ -41,7 +41,7 @@ export async function attempt(compile: () => Promise<Result>): Promise<Attempt> 
 }
 
 /** Where a run stands after one more compile. If that brings nothing new, the result is `last` itself. */
-export function advance(last: Outcome, { good, faults }: Attempt, saves: readonly Save[]): Outcome {
+export function nextOutcome(last: Outcome, { good, faults }: ResultOrFaults, saves: readonly Save[]): Outcome {
   if (!good) return isDeepStrictEqual(last.faults, faults) ? last : { ...last, faults };
   const { good: previous, edit } = last;
   if (!previous) return { good };

@@ -2,7 +2,7 @@ import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 
-export interface WatcherEvents {
+interface WatcherEvents {
   /** An input may have changed. */
   readonly onChange: () => void;
   /** The system cannot send events, so changes are found by the sweep alone. */
@@ -68,7 +68,7 @@ export class Watcher {
     const folders = foldersOf(this.#inputs);
     // A folder that is replaced keeps its name, but needs a new watch.
     const key = folders
-      .map((folder) => `${folder}\0${identityOf(this.#inputs.get(folder) ?? statOf(folder))}`)
+      .map((folder) => `${folder}\0${folderStampOf(this.#inputs.get(folder) ?? statOf(folder))}`)
       .join('\0');
     if (key === this.#folders?.key) return;
     await this.#folders?.watcher.close();
@@ -150,7 +150,7 @@ function statOf(file: string): Stats | undefined {
   }
 }
 
-function identityOf(stats: Stats | undefined): string {
+function folderStampOf(stats: Stats | undefined): string {
   return `${stats?.ino} ${stats?.birthtimeMs}`;
 }
 

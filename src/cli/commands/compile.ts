@@ -10,10 +10,10 @@ import { conclude } from '../terminal.js';
 
 export const run: Action<typeof COMPILE_FLAGS> = async (flags) => {
   const inputs = new Set(flags.plugin?.map((file) => path.resolve(file)));
-  const onInput = inputs.add.bind(inputs);
   if (flags.request ?? flags.conversation ?? flags.restart) {
     return (await import('./compile-request.js')).compileRequest(flags, inputs);
   }
+  const onInput = inputs.add.bind(inputs);
   const facts = factsFrom(flags, flags.facts, new Disk(onInput));
   const compiled = await openPipeline(await optionsFrom(flags, facts), onInput).compile(facts);
   const exitCode = conclude(compiled.prompt.diagnostics, flags.strict);

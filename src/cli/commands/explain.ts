@@ -1,4 +1,4 @@
-import { exampleRoute } from '../../authoring/eject.js';
+import { exampleRoute } from '../../authoring/edit-route.js';
 import { explain } from '../../authoring/explanation.js';
 import { formatJson } from '../../core/base/text.js';
 import { loadTokenCounter } from '../../core/base/tokens.js';

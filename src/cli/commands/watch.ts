@@ -1,9 +1,9 @@
-import { type EditRoute, exampleRoute } from '../../authoring/eject.js';
-import { Audience } from '../../authoring/page/audience.js';
+import { type EditRoute, exampleRoute } from '../../authoring/edit-route.js';
+import { OpenPages } from '../../authoring/page/open-pages.js';
 import { switchesIn } from '../../authoring/page/switches.js';
-import type { ViewTools } from '../../authoring/page/view.js';
+import type { ViewSetup } from '../../authoring/page/view.js';
 import { loadRememberingCounter } from '../../authoring/watch/counter.js';
-import { advance, attempt, type Outcome, type Result } from '../../authoring/watch/outcome.js';
+import { nextOutcome, type Outcome, type Result, tryCompiling } from '../../authoring/watch/outcome.js';
 import { oneAtATime } from '../../authoring/watch/queue.js';
 import { Watcher } from '../../authoring/watch/watcher.js';
 import { collecting, messageOf, warning } from '../../core/base/diagnostics.js';
@@ -15,9 +15,9 @@ import { outputFile } from '../output.js';
 import { noteMissingRecording } from '../recording-note.js';
 import { displayPath, painter, writeDiagnostics, writeStyled } from '../terminal.js';
 import { formatRoute, projectFlagsOf } from '../views/edit-route.js';
+import { WatchCompiler } from '../watch/compiler.js';
 import { Destination } from '../watch/destination.js';
 import { Reporter } from '../watch/reporter.js';
-import { Runs } from '../watch/runs.js';
 
 type Flags = FlagValues<typeof WATCH_FLAGS>;
 
@@ -26,39 +26,39 @@ const HIGHEST_PORT = 65_535;
 export const run: Action<typeof WATCH_FLAGS> = async (flags) => {
   const port = portOf(flags);
   // What no edit can mend ends the command now: a wrong flag, a plugin that does not load, a port in use.
-  const runs = new Runs(flags, await optionsFrom(flags, factsFrom({ ...flags, facts: undefined })));
+  const compiler = new WatchCompiler(flags, await optionsFrom(flags, factsFrom({ ...flags, facts: undefined })));
   const destination = new Destination(flags);
   const reporter = new Reporter(outputFile(flags));
   const counter = once(loadRememberingCounter);
   const projectFlags = projectFlagsOf(flags);
-  const loadTools = async (): Promise<ViewTools> => ({ countTokens: await counter(), displayPath, projectFlags });
-  const audience = flags.serve ? new Audience(runs, loadTools) : undefined;
+  const loadSetup = async (): Promise<ViewSetup> => ({ countTokens: await counter(), displayPath, projectFlags });
+  const pages = flags.serve ? new OpenPages(compiler, loadSetup) : undefined;
   let outcome: Outcome = {};
 
   const compileAndWrite = async (): Promise<Result> => {
-    const result = await runs.compile();
+    const result = await compiler.compile();
     const refusals = flags.strict ? [...result.prompt.diagnostics] : [];
-    if (refusals.length === 0) collecting(refusals, () => destination.write(result, runs.inputs));
+    if (refusals.length === 0) collecting(refusals, () => destination.write(result, compiler.inputs));
     return refusals.length > 0 ? { ...result, refusals } : result;
   };
 
   const refresh = oneAtATime(async () => {
     // A compile that fails stops reading early, so until one succeeds, the earlier inputs stay followed.
-    if (!outcome.faults) runs.inputs.clear();
-    const latest = await attempt(compileAndWrite);
-    await audience?.compile();
-    const saves = watcher.saves(runs.inputs);
-    outcome = advance(outcome, latest, saves);
-    audience?.advance(outcome, saves);
+    if (!outcome.faults) compiler.inputs.clear();
+    const latest = await tryCompiling(compileAndWrite);
+    await pages?.compile();
+    const saves = watcher.saves(compiler.inputs);
+    outcome = nextOutcome(outcome, latest, saves);
+    pages?.takeResults(outcome, saves);
     // Counting tokens and linting are the slow parts, so they come after the prompt is written.
     reporter.report(outcome, saves, await counter());
-    await audience?.send();
-    await audience?.check();
-    await audience?.send();
-    await watcher.follow(runs.inputs);
+    await pages?.send();
+    await pages?.check();
+    await pages?.send();
+    await watcher.follow(compiler.inputs);
   });
 
-  const url = audience && (await serve(port, audience, refresh));
+  const url = pages && (await serve(port, pages, refresh));
   const greetOnce = once(() => {
     if (outcome.good) noteMissingRecording(outcome.good.project);
     greet(outputFile(flags), destination, url, outcome.good && exampleRoute(outcome.good, projectFlags));
@@ -83,10 +83,10 @@ function portOf({ port, serve }: Flags): number | undefined {
   throw new UsageError(`--port must be a number from 0 to ${HIGHEST_PORT}, but is "${port}".`);
 }
 
-async function serve(port: number | undefined, audience: Audience, refresh: () => Promise<void>): Promise<string> {
+async function serve(port: number | undefined, pages: OpenPages, refresh: () => Promise<void>): Promise<string> {
   const { servePage } = await import('../../authoring/page/server.js');
   return servePage(port, (query, socket) => {
-    audience.admit(switchesIn(query), socket);
+    pages.admit(switchesIn(query), socket);
     void refresh();
   });
 }

@@ -1,4 +1,4 @@
-import type { EditRoute } from '../../authoring/eject.js';
+import type { EditRoute } from '../../authoring/edit-route.js';
 import type { SharedFlags } from '../flags.js';
 import { displayPath, type Paint } from '../terminal.js';
 

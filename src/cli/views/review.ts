@@ -1,5 +1,5 @@
 import { codeSpan, fenced, tableRow } from '../../authoring/markdown.js';
-import type { Edit, Review, ScenarioReview } from '../../authoring/review/summary.js';
+import type { Review, ScenarioReview, SharedEdit } from '../../authoring/review/summary.js';
 import { shortVerdictOf } from '../../authoring/verdict.js';
 import { formatNumber, signed } from '../../authoring/wording.js';
 import { evenCap } from '../../core/base/search.js';
@@ -27,7 +27,7 @@ export function formatReview(review: Review, paint: Paint): string {
 
 export function formatReviewAsMarkdown(review: Review): string {
   const rows = [HEADINGS, HEADINGS.map(() => '---'), ...review.scenarios.map((one) => rowOf(one, codeSpan))];
-  const diffOf = ({ lines }: Edit): string => printable(lines.join('\n'));
+  const diffOf = ({ lines }: SharedEdit): string => printable(lines.join('\n'));
   const sizes = review.sections.flatMap(({ edits }) => edits.map((edit) => diffOf(edit).length));
   const cap = evenCap(sizes, MOST_DIFF_CHARS);
   const sections = review.sections.flatMap(({ id, edits }) => [
@@ -65,7 +65,7 @@ function rowOf(scenario: ScenarioReview, name: FormatName): string[] {
   ];
 }
 
-function describe({ scenarios, cache, change, tokens, lines }: Edit, name: FormatName): string {
+function describe({ scenarios, cache, change, tokens, lines }: SharedEdit, name: FormatName): string {
   const where = cache === 'turn' ? "with the user's message" : `in the ${cache} half`;
   const isHidden = lines.length === 0 && change !== 'moved';
   const why = isHidden ? ' It is not shown, since it depends on private text.' : '';

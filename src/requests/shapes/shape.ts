@@ -2,7 +2,7 @@ import { fail } from '../../core/base/diagnostics.js';
 import type { Tree } from '../../core/data/tree.js';
 import { isTree } from '../../core/data/tree.js';
 import type { ModelTraits } from '../../generated/types.js';
-import type { RationedHalves } from '../blocks.js';
+import type { HalvesWithMarkLimit } from '../blocks.js';
 
 /** What a conversation needs to know of one SDK's requests. No function here changes its argument. */
 export interface Shape<Options = object> {
@@ -37,9 +37,9 @@ export interface Shape<Options = object> {
 }
 
 /** `tool` is for an API that gives results a message of their own. */
-export type Role = 'user' | 'tool' | 'model' | 'system';
+type Role = 'user' | 'tool' | 'model' | 'system';
 
-export interface ReadRequest {
+interface ReadRequest {
   readonly model?: unknown;
   /** The caller's own system prompt, in any of the SDK's forms. */
   readonly system: unknown;
@@ -48,8 +48,8 @@ export interface ReadRequest {
   readonly tools?: unknown;
 }
 
-export interface RequestContent {
-  readonly opening: RationedHalves;
+interface RequestContent {
+  readonly opening: HalvesWithMarkLimit;
   readonly messages: readonly Tree[];
   readonly tools?: object;
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { checkProject } from '../../authoring/lint/check.js';
-import type { PageCompiler } from '../../authoring/page/audience.js';
+import type { PageCompiler } from '../../authoring/page/open-pages.js';
 import type { Choices, Switches } from '../../authoring/page/switches.js';
 import { findScenarios, type Scenario } from '../../authoring/scenarios.js';
 import type { Result } from '../../authoring/watch/outcome.js';
@@ -18,7 +18,7 @@ import { factsFrom } from '../inputs.js';
 import { SENDERS, withSwitches } from './switched-facts.js';
 
 /** Compiles the run of the command line, or one that a page's switches make of it, and notes every path that it reads. */
-export class Runs implements PageCompiler {
+export class WatchCompiler implements PageCompiler {
   readonly inputs = new Set<string>();
   readonly #note = this.inputs.add.bind(this.inputs);
   readonly #disk = new Disk(this.#note);

@@ -1,6 +1,6 @@
 import { lineStart } from '../../core/base/text.js';
 import { childOf, keysOf, type Schema } from '../../core/data/schema.js';
-import { type Choice, type Slot, slotAt, typeOf, valuesOf } from './choices.js';
+import { type Choice, type CursorWord, typeOf, valuesOf, wordAt } from './choices.js';
 
 /** Choices for a value that its schema does not list. `typed` is the part of the value before the cursor. */
 export type MoreValues = (path: readonly string[], typed: string) => Choice[] | undefined;
@@ -15,7 +15,12 @@ const LETTER = /[\p{L}\p{N}_$-]/u;
 const LINE = /^( *(?:- +)*)(?:["']?([^\s:"'#[{]+)["']?:(?: +|$))?(.*)/;
 
 /** What may stand at `offset` of a YAML text. Text that is being typed does not parse, so indentation gives the path. */
-export function slotInYaml(text: string, offset: number, root: Schema, moreValues?: MoreValues): Slot | undefined {
+export function wordInYaml(
+  text: string,
+  offset: number,
+  root: Schema,
+  moreValues?: MoreValues,
+): CursorWord | undefined {
   const start = lineStart(text, offset);
   const [, margin = '', key, rest = ''] = LINE.exec(text.slice(start, offset)) ?? [];
   if (/(^|\s)#|\{/.test(rest) || (key !== undefined && text[offset - 1] === ':')) return undefined;
@@ -24,10 +29,10 @@ export function slotInYaml(text: string, offset: number, root: Schema, moreValue
   if (!schema) return undefined;
   if (key !== undefined || keysOf(schema).length === 0) {
     const typed = rest.slice(rest.search(/[^\s[,"']*$/));
-    return slotAt(text, offset, LETTER, moreValues?.(path, typed) ?? valuesOf(schema));
+    return wordAt(text, offset, LETTER, moreValues?.(path, typed) ?? valuesOf(schema));
   }
-  const slot = slotAt(text, offset, LETTER, []);
-  const hasColon = text[slot.end] === ':';
+  const current = wordAt(text, offset, LETTER, []);
+  const hasColon = text[current.end] === ':';
   const choices = Object.entries(schema.properties ?? {}).map(
     ([word, child]): Choice => ({
       word,
@@ -39,7 +44,7 @@ export function slotInYaml(text: string, offset: number, root: Schema, moreValue
       isHidden: child.description === undefined && child.$comment !== undefined,
     }),
   );
-  return { ...slot, choices };
+  return { ...current, choices };
 }
 
 /** The keys that lead to the cursor. The last of `lines` is the margin of its own line. */

@@ -6,10 +6,10 @@ import { configSchema, contextSchema, factsSchema, sectionSchema } from '../../g
 import type { DiskProject } from '../../node/project.js';
 import { toolsInUse } from '../lint/subject.js';
 import { type Case, isScenarioOf } from '../scenarios.js';
-import { type Slot, valuesOf, variablesOf } from './choices.js';
+import { type CursorWord, valuesOf, variablesOf } from './choices.js';
 import { isOtherFactsFile, isSamePath, templateIn } from './roles.js';
-import { slotInTag } from './tag-slots.js';
-import { type MoreValues, slotInYaml } from './yaml-slots.js';
+import { wordInTag } from './tag-words.js';
+import { type MoreValues, wordInYaml } from './yaml-words.js';
 
 /** A place in an open file, whose line ends are `\n`. */
 export interface Cursor {
@@ -22,26 +22,26 @@ export interface Cursor {
 const FRONT_MATTER = /^\s*---.*\n(?:(?!---).*(?:\n|$))*/;
 
 /** What may stand at the cursor, by what its file is to the project. */
-export function slotAtCursor(cursor: Cursor, project: DiskProject, cases: readonly Case[]): Slot | undefined {
+export function wordAtCursor(cursor: Cursor, project: DiskProject, cases: readonly Case[]): CursorWord | undefined {
   const { file, text, offset } = cursor;
   const described = contextShape(project.declared, project.preset, contextSchema());
   const catalog = { ...project.catalog, context: withTools(described, toolsInUse({ project, cases })) };
   const template = templateIn(project, file);
-  if (template) return slotInTemplate(cursor, template, catalog);
+  if (template) return wordInTemplate(cursor, template, catalog);
   if (!/\.ya?ml$/i.test(file)) return undefined;
-  if (project.configFile && isSamePath(project.configFile, file)) return slotInYaml(text, offset, configSchema());
+  if (project.configFile && isSamePath(project.configFile, file)) return wordInYaml(text, offset, configSchema());
   if (!isScenarioOf(project, file) && !isOtherFactsFile(project, file, text)) return undefined;
-  return slotInYaml(text, offset, factsShape(catalog.context));
+  return wordInYaml(text, offset, factsShape(catalog.context));
 }
 
-function slotInTemplate({ text, offset }: Cursor, template: Template, catalog: Catalog): Slot | undefined {
+function wordInTemplate({ text, offset }: Cursor, template: Template, catalog: Catalog): CursorWord | undefined {
   const section = Object.values(catalog.sections)
     .flat()
     .find((one) => one.template === template);
   const isStable = (section?.meta ?? template.source.parsed().meta)?.cache === 'stable';
   const keys = isSection(template) ? (FRONT_MATTER.exec(text)?.[0] ?? '') : '';
   const isInKeys = offset < keys.length || (keys !== '' && keys === text);
-  if (!isInKeys) return slotInTag({ text, template, catalog, isStable }, offset);
+  if (!isInKeys) return wordInTag({ text, template, catalog, isStable }, offset);
 
   const { context } = catalog;
   const fromContext: MoreValues = ([key], typed) => {
@@ -50,7 +50,7 @@ function slotInTemplate({ text, offset }: Cursor, template: Template, catalog: C
     const found = lookUp(context, typed.split('.').slice(0, -1), false);
     return found.fault ? [] : variablesOf(found.shape, isStable);
   };
-  return slotInYaml(text, offset, sectionSchema(), fromContext);
+  return wordInYaml(text, offset, sectionSchema(), fromContext);
 }
 
 /** `tools` takes any name, so the check's shape lists none. */

@@ -12,7 +12,7 @@ interface Fate {
 const MOST_SAVES = 5;
 
 /** Why these saves left the prompt as it was. */
-export function whyUnseen(saves: readonly Save[], before: Result, after: Result): string[] {
+export function whyUnchanged(saves: readonly Save[], before: Result, after: Result): string[] {
   const reasons = saves
     .slice(0, MOST_SAVES)
     .map(
@@ -31,7 +31,7 @@ function ofTemplate(file: string, before: Result, { prompt, project }: Result): 
   for (const [name, { source, original }] of project.catalog.templates) {
     if (original && disk.follow(original.source.file) === saved) return `${source.label} takes its place.`;
     if (disk.follow(source.file) !== saved) continue;
-    const leftOut = told(prompt.sections.find((section) => section.source === source.label));
+    const leftOut = describeFate(prompt.sections.find((section) => section.source === source.label));
     if (leftOut) return leftOut;
     return before.project.catalog.templates.get(name)?.source.text === source.text
       ? 'Its text is what the last good prompt was made from.'
@@ -42,15 +42,17 @@ function ofTemplate(file: string, before: Result, { prompt, project }: Result): 
 
 function ofSkill(file: string, { prompt }: Result): string | undefined {
   const skill = prompt.skills.find((one) => isNamed(file, one.path));
-  return skill && (told(skill) ?? "A skill's body is not in the prompt, and its entry in the list is as it was.");
+  return (
+    skill && (describeFate(skill) ?? "A skill's body is not in the prompt, and its entry in the list is as it was.")
+  );
 }
 
 function ofWorkspaceFile(file: string, { prompt }: Result): string | undefined {
   const report = prompt.files.find((one) => isNamed(file, one.path));
-  return report && (told(report) ?? 'The text that it sends is as it was.');
+  return report && (describeFate(report) ?? 'The text that it sends is as it was.');
 }
 
-function told(fate: Fate | undefined): string | undefined {
+function describeFate(fate: Fate | undefined): string | undefined {
   return fate?.reason && `It is ${fate.status}. ${fate.reason}`;
 }
 
