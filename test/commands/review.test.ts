@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cleanEnv, folder, link, promptc, section, skill, write } from '../support/project.js';
+import { folder, git, link, promptc, section, skill, write } from '../support/project.js';
 
 const CONFIG = 'agents: { defaults: { workspace: ws, userTimezone: UTC } }\n';
 const FILES = {
@@ -14,14 +13,6 @@ const FILES = {
   'ws/MEMORY.md': 'SECRET old',
 };
 const LONGER = { 'sections/tone.hbs': section('## Tone\nBe brief and kind.') };
-
-const git = (dir, ...args) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
-    cwd: dir,
-    env: cleanEnv(dir),
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
 
 function commit(dir) {
   git(dir, 'init');

@@ -1,8 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { CLI, cleanEnv, folder, link, promptc, write } from '../support/project.js';
+import { CLI, cleanEnv, folder, git, link, promptc, write } from '../support/project.js';
 
 const PROJECT = {
   'app/promptc.yaml': 'agents: { defaults: { workspace: ws } }\nprompt: { allowRoots: [../home] }',
@@ -15,7 +15,6 @@ const withFiles = (files) => ({
   'app/ws/AGENTS.md': 'Rules.',
 });
 const GEN = ['snapshot', 'gen', '--config', 'app/promptc.yaml'];
-const git = (dir, ...args) => execFileSync('git', args, { cwd: dir, env: cleanEnv(dir), stdio: 'pipe' });
 
 describe('private text', () => {
   function snapshotOf(files, commands, args = GEN) {

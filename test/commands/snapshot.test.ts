@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { folder, promptc, write } from '../support/project.js';
+import { folder, promptc, read, write } from '../support/project.js';
 
 const PROJECT = {
   'promptc.yaml': 'agents: { defaults: { workspace: ws } }',
@@ -9,7 +9,6 @@ const PROJECT = {
   'scenarios/chat.yaml': 'session: { chat: direct }',
   'scenarios/codex.yaml': 'harness: codex',
 };
-const read = (dir, file) => fs.readFileSync(path.join(dir, file), 'utf8');
 
 function recorded() {
   const dir = folder(PROJECT);

@@ -2,9 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { compileJson, folder, promptc, write } from '../support/project.js';
-
-const read = (dir, file) => fs.readFileSync(path.join(dir, file), 'utf8');
+import { compileJson, folder, promptc, read, write } from '../support/project.js';
 
 function started(...args) {
   const dir = folder();

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -23,6 +23,8 @@ export function write(dir, files) {
   return dir;
 }
 
+export const read = (dir, name) => fs.readFileSync(path.join(dir, name), 'utf8');
+
 /** A real folder with these files, removed when the test ends. */
 export function folder(files = {}) {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'promptc-')));
@@ -40,6 +42,12 @@ export function promptc(cwd, args, env = {}) {
   const options = { cwd, env: cleanEnv(cwd, env), encoding: 'utf8', maxBuffer: 256 * 1024 * 1024, timeout: 50_000 };
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], options);
   return { status, stdout, stderr };
+}
+
+/** Runs git in `cwd`, and gives its output. */
+export function git(cwd, ...args) {
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  return execFileSync('git', [...author, ...args], { cwd, env: cleanEnv(cwd), encoding: 'utf8', stdio: 'pipe' });
 }
 
 /** The prompt that `promptc compile --format json` prints in `cwd`. */

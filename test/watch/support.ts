@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { CLI, cleanEnv, folder, write } from '../support/project.js';
 
-export const PATIENCE = { timeout: 30_000, interval: 10 };
+const PATIENCE = { timeout: 30_000, interval: 10 };
 
 /** `expect`, for what will be so in a moment. */
 export const soon = (read) => expect.poll(read, PATIENCE);
