@@ -11,7 +11,7 @@ export interface Command {
   /** As the help shows them. One in brackets may be left out. */
   readonly operands?: readonly string[];
   readonly flags: FlagTable;
-  /** The others load on demand, so that `compile` pays for no other. */
+  /** Each but `compile` loads on demand, so that `compile` starts quickly. */
   readonly load: () => Promise<{ readonly run: Action<never> }>;
 }
 
@@ -22,5 +22,12 @@ export class UsageError extends Error {
   constructor(message: string, hint?: string) {
     super(message);
     this.hint = hint;
+  }
+}
+
+/** Throws if both switches are set. */
+export function refuseBoth<Flags>(flags: Flags, one: keyof Flags & string, other: keyof Flags & string): void {
+  if (flags[one] && flags[other]) {
+    throw new UsageError(`--${one} and --${other} contradict each other.`, 'Remove one of them.');
   }
 }

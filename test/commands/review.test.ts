@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cleanEnv, folder, link, promptc, section, skill, write } from '../support/project.js';
+import { folder, git, link, promptc, section, skill, write } from '../support/project.js';
 
 const CONFIG = 'agents: { defaults: { workspace: ws, userTimezone: UTC } }\n';
 const FILES = {
@@ -14,14 +13,6 @@ const FILES = {
   'ws/MEMORY.md': 'SECRET old',
 };
 const LONGER = { 'sections/tone.hbs': section('## Tone\nBe brief and kind.') };
-
-const git = (dir, ...args) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
-    cwd: dir,
-    env: cleanEnv(dir),
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
 
 function commit(dir) {
   git(dir, 'init');
@@ -58,6 +49,14 @@ test('an edit that several scenarios share is shown once, with its tokens and wh
   expect(stdout).toMatch(
     /In direct, group: changed in the stable half, \+2 tokens.*breaks in the stable half, at tone/s,
   );
+});
+
+test('a stable half that was too short to cache is said to be, as diff says it', () => {
+  const dir = repository();
+  write(dir, LONGER);
+  const { stdout } = diff(dir, '--model', 'anthropic/claude-haiku-4-5');
+  expect(stdout).toContain('at tone: the stable half was too short for its model to cache');
+  expect(stdout).not.toContain('paid for again');
 });
 
 test('the old side is the prompt of a real checkout, whatever was added, removed, linked or moved since', () => {

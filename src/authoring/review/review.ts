@@ -11,7 +11,7 @@ import { privateInAny } from './masking.js';
 import { readRevision } from './revision.js';
 import { RevisionDisk } from './revision-disk.js';
 import { openSide, type Side } from './side.js';
-import { type Outcome, type Pair, type Review, summarize } from './summary.js';
+import { type Pair, type Review, type SidePrompt, summarize } from './summary.js';
 
 /** Compiles every scenario hermetically at the git revision `ref` and now. Throws if one does not compile now. */
 export async function reviewAgainst(
@@ -24,7 +24,7 @@ export async function reviewAgainst(
   const inputs = new Set<string>();
   const now = openSide(options, new Disk((file) => inputs.add(file)), given);
   const faults: Diagnostic[] = [];
-  const cases = await now.compile(now.wanted, faults);
+  const cases = await now.compile(now.planned, faults);
   throwIfErrors(withoutRepeats(faults));
 
   const revision = readRevision(projectFolder(now.project), ref);
@@ -33,11 +33,11 @@ export async function reviewAgainst(
   const past = collecting(pastFaults, () => openSide(options, pastDisk, given));
   // Without its config, the folder was no project yet, and would be taken for a workspace.
   const base = now.project.configFile && !past?.project.configFile ? undefined : past;
-  const pastNames = new Set(base?.wanted.map(({ name }) => name));
-  const added = now.wanted.filter(({ name }) => !pastNames.has(name));
+  const pastNames = new Set(base?.planned.map(({ name }) => name));
+  const added = now.planned.filter(({ name }) => !pastNames.has(name));
   const pastCases = base
     ? // A new scenario shows what the change does to such a run, if the old project can compile it.
-      [...(await base.compile(base.wanted, pastFaults)), ...(await base.compile(added, []))]
+      [...(await base.compile(base.planned, pastFaults)), ...(await base.compile(added, []))]
     : [];
 
   const projects = [now, base].flatMap((side) => side?.project ?? []);
@@ -46,18 +46,18 @@ export async function reviewAgainst(
     [...cases, ...pastCases].map(({ compiled }) => compiled),
   );
   const diagnostics: Diagnostic[] = [];
-  const outcomeOf = async (side: Side | undefined, one: Case | undefined): Promise<Outcome | undefined> => {
+  const promptOf = async (side: Side | undefined, one: Case | undefined): Promise<SidePrompt | undefined> => {
     if (!side || !one) return undefined;
     const masked = await side.compileMasked(one, isPrivate);
     if (side === now) diagnostics.push(...warningsOf(masked));
     return { real: one.compiled.prompt, masked: masked.prompt };
   };
   const pairs: Pair[] = [];
-  for (const name of new Set([...now.wanted.map((one) => one.name), ...pastNames])) {
+  for (const name of new Set([...now.planned.map((one) => one.name), ...pastNames])) {
     const named = (one: Case): boolean => one.name === name;
-    const before = await outcomeOf(base, pastCases.find(named));
+    const before = await promptOf(base, pastCases.find(named));
     const isNew = !pastNames.has(name) && (base !== undefined || pastFaults.length === 0);
-    pairs.push({ name, isNew, before, after: await outcomeOf(now, cases.find(named)) });
+    pairs.push({ name, isNew, before, after: await promptOf(now, cases.find(named)) });
   }
 
   const submodules = revision.changedSubmodules.filter((folder) => [...inputs].some((file) => isInside(folder, file)));

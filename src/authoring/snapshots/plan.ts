@@ -3,10 +3,10 @@ import { type Diagnostic, fail, throwIfErrors, withoutRepeats } from '../../core
 import { Disk } from '../../node/disk.js';
 import type { DiskPipeline } from '../../node/store.js';
 import { fileNames, readWhole } from '../read.js';
-import { compileScenarios, projectFolder, warningsOf } from '../scenarios.js';
+import { compileCases, everyScenario, projectFolder, warningsOf } from '../scenarios.js';
 import { pinnedPrompt } from './codex-model.js';
 import { SIGNATURE, snapshotFiles } from './document.js';
-import { withoutPrivateText } from './private-text.js';
+import { privatePathsOf, withoutPrivateText } from './private-text.js';
 
 /** One file under `snapshots/`. Without `expected` it is left over; without `found`, missing. */
 export interface SnapshotFile {
@@ -15,8 +15,10 @@ export interface SnapshotFile {
   readonly found?: string;
 }
 
-export interface SnapshotPlan {
+interface SnapshotPlan {
   readonly files: readonly SnapshotFile[];
+  /** The private files that git would commit with the project, and whose text is therefore recorded. */
+  readonly privatePaths: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -27,10 +29,11 @@ export function isGenerated({ found }: SnapshotFile): boolean {
 /** What each snapshot should hold, beside what it does. `pipeline` is hermetic. Throws if any scenario fails. */
 export async function planSnapshots(pipeline: DiskPipeline): Promise<SnapshotPlan> {
   const disk = new Disk();
-  const root = projectFolder(pipeline.project());
+  const project = pipeline.project();
+  const root = projectFolder(project);
   const folder = path.join(root, 'snapshots');
   const diagnostics: Diagnostic[] = [];
-  const compiled = await compileScenarios(pipeline, diagnostics);
+  const compiled = await compileCases(pipeline, everyScenario(disk, project), diagnostics);
   throwIfErrors(withoutRepeats(diagnostics));
   const cases = await Promise.all(compiled.map((one) => withoutPrivateText(one, pipeline, root)));
 
@@ -58,5 +61,9 @@ export async function planSnapshots(pipeline: DiskPipeline): Promise<SnapshotPla
       found: disk.exists(file) ? (readWhole(disk, file).text ?? '') : undefined,
     };
   });
-  return { files, diagnostics: withoutRepeats(cases.flatMap(({ compiled }) => warningsOf(compiled))) };
+  return {
+    files,
+    privatePaths: [...new Set(cases.flatMap(privatePathsOf))],
+    diagnostics: withoutRepeats(cases.flatMap(({ compiled }) => warningsOf(compiled))),
+  };
 }

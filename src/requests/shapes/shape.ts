@@ -2,7 +2,7 @@ import { fail } from '../../core/base/diagnostics.js';
 import type { Tree } from '../../core/data/tree.js';
 import { isTree } from '../../core/data/tree.js';
 import type { ModelTraits } from '../../generated/types.js';
-import type { RationedHalves } from '../blocks.js';
+import type { HalvesWithMarkLimit } from '../blocks.js';
 
 /** What a conversation needs to know of one SDK's requests. No function here changes its argument. */
 export interface Shape<Options = object> {
@@ -37,9 +37,9 @@ export interface Shape<Options = object> {
 }
 
 /** `tool` is for an API that gives results a message of their own. */
-export type Role = 'user' | 'tool' | 'model' | 'system';
+type Role = 'user' | 'tool' | 'model' | 'system';
 
-export interface ReadRequest {
+interface ReadRequest {
   readonly model?: unknown;
   /** The caller's own system prompt, in any of the SDK's forms. */
   readonly system: unknown;
@@ -48,8 +48,8 @@ export interface ReadRequest {
   readonly tools?: unknown;
 }
 
-export interface RequestContent {
-  readonly opening: RationedHalves;
+interface RequestContent {
+  readonly opening: HalvesWithMarkLimit;
   readonly messages: readonly Tree[];
   readonly tools?: object;
 }
@@ -86,11 +86,11 @@ export function without(node: Tree, ...keys: string[]): Tree {
   return Object.fromEntries(Object.entries(node).filter(([key]) => !keys.includes(key)));
 }
 
-/** A message whose list under `key` lacks some parts. The same object if it had none of them. */
-export function withoutParts(message: Tree, key: string, isUnwanted: (part: Tree) => boolean): Tree {
-  const parts = message[key];
-  if (!Array.isArray(parts) || !parts.some(isUnwanted)) return message;
-  return { ...message, [key]: parts.filter((part) => !isUnwanted(part)) };
+/** A message whose content lacks some parts. The same object if it had none of them. */
+export function withoutParts(message: Tree, isUnwanted: (part: Tree) => boolean): Tree {
+  const { content } = message;
+  if (!Array.isArray(content) || !content.some(isUnwanted)) return message;
+  return { ...message, content: content.filter((part) => !isUnwanted(part)) };
 }
 
 /** Whether some call's id is among no result's. */
