@@ -11,6 +11,11 @@ const like = (text) => expect.stringContaining(text);
 
 test.each([
   ['a Jinja tag', mine('A.\n{% if x %}B.{% endif %}'), { code: 'template-foreign-syntax', line: 7, column: 1 }],
+  [
+    'a weekday that may be unset',
+    { 'sections/mine.hbs': section('It is {{turn.weekday}}.', 'cache: dynamic') },
+    { code: 'date-unguarded', line: 6, column: 9 },
+  ],
   ['a dollar variable', mine('In ${language}.'), { code: 'template-foreign-syntax', hint: 'Write {{vars.language}}.' }],
   ['a dollar variable in a template', { 'templates/p.hbs': '`${vars.language}`' }, { file: like('p.hbs'), column: 2 }],
   ['a Windows path', mine('C:\\Agents\\{{agent}}'), { code: 'variable-escaped', hint: like('\\\\{{agent}}') }],
@@ -53,6 +58,8 @@ test('check passes what only looks like these slips', () => {
   const files = {
     ...mine(body.join('\n')),
     'ws/SOUL.md': `<!-- A note. -->\nCheer 🏴${inTags('gbsct\x7f')} 👩‍💻.\nقل \u2066hello\u2069\u200f`,
+    'sections/day.hbs': section('{{#if turn.date}}It is {{turn.weekday}}.{{/if}}', 'cache: dynamic'),
+    'sections/date.hbs': section('It is {{turn.date}}.', 'cache: dynamic\nwhen: [turn.now]'),
     'ws/HEARTBEAT.md': '<!-- Nothing to do. -->',
     'ws/USER.md': 'Ask @sam, or write to a@b.md. Use @types/node and `@docs/a.md`, and follow @SOUL.md.',
     'scenarios/unknown.yaml': 'session: { model: local/tiny }',

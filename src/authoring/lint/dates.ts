@@ -3,7 +3,7 @@ import type { Segment } from '../../core/prompt.js';
 import { sectionsOf } from '../../core/segments.js';
 import type { Section } from '../../core/template/sections.js';
 import type { Case } from '../scenarios.js';
-import { proseOf } from './prose.js';
+import { proseOf, valuesOf } from './prose.js';
 import { liveSections, type Rule } from './subject.js';
 
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?';
@@ -37,6 +37,19 @@ export const dateInStableSection: Rule = ({ project, cases }) => {
       return warning('stable-date', message, { ...place, hint });
     });
 };
+
+const FROM_THE_TIME = ['turn.now', 'turn.date', 'turn.weekday'];
+
+export const dateWithoutCondition: Rule = ({ project }) =>
+  liveSections(project)
+    .flatMap((section) => valuesOf(section, project.catalog))
+    .filter(({ path, guards }) => FROM_THE_TIME.includes(path) && !FROM_THE_TIME.some((one) => guards.has(one)))
+    .map(({ path, place }) =>
+      warning('date-unguarded', `${path} prints nothing on a turn without turn.now.`, {
+        ...place,
+        hint: `Put the line inside {{#if ${path}}}…{{/if}}, or add ${path} to the section's "when".`,
+      }),
+    );
 
 /** Each stable section's text, without the files, skills, paths and model ids in it, whose dates are only data. */
 function ownStableTexts({ compiled: { prompt, session } }: Case): Map<Section, string> {

@@ -1,7 +1,7 @@
 import { type Diagnostic, withoutRepeats } from '../../core/base/diagnostics.js';
 import { warningsOf } from '../scenarios.js';
 import { stableHalfTooShort } from './cache.js';
-import { dateInStableSection } from './dates.js';
+import { dateInStableSection, dateWithoutCondition } from './dates.js';
 import { appendedFileInUtf16 } from './encoding.js';
 import { fileThatIsOnlyAComment, importWhereImportsAreOff } from './files.js';
 import { invisibleCharacters } from './invisible.js';
@@ -25,6 +25,7 @@ const RULES: readonly Rule[] = [
   sectionThatNeverAppears,
   toolWithoutCondition,
   dateInStableSection,
+  dateWithoutCondition,
   syntaxOfAnotherLanguage,
   backslashBeforeVariable,
   invisibleCharacters,
