@@ -73,10 +73,11 @@ export function readProject(disk: Disk, options: ProjectOptions, gateway: Gatewa
   const theirs = openclaw?.configFile ? readConfig(openclaw.configFile, {}, openclaw.home) : {};
   const theirWorkspaces = openclaw ? agentsOf(theirs).map((agent) => workspaceOf(disk, theirs, agent, openclaw)) : [];
   const named = new Set([options.workspace, ...theirWorkspaces].flatMap((dir) => dir ?? []));
-  const { built, otherIds, folder } = (gateway && openclaw && findBuilt(disk, gateway, openclaw, theirs)) || {};
+  const { builtFor, otherIds, folder } = (gateway && openclaw && findBuilt(disk, gateway, openclaw, theirs)) || {};
   const own = findOwnFiles(disk, options, [...named], diagnostics, folder);
-  const below = built ? (merge({ prompt: { skillsFormat: 'compact' } }, theirs) as Tree) : theirs;
-  let written = own.config === undefined ? below : readConfig(own.config, below);
+  let written = own.config === undefined ? theirs : readConfig(own.config, theirs);
+  const built = builtFor?.(written);
+  if (built) written = merge({ prompt: { skillsFormat: 'compact' } }, written) as Tree;
   if (options.maxTokens !== undefined) written = merge(written, { prompt: { maxTokens: options.maxTokens } }) as Tree;
 
   const preset = choosePreset(written, diagnostics, openclaw?.release);

@@ -289,6 +289,15 @@ describe('the commands under --openclaw', () => {
     });
   });
 
+  test("a mode of one's own shows the recording of the mode that it extends", async () => {
+    const modes = 'prompt: { modes: { plan: { extends: full }, brief: { extends: minimal } } }';
+    const { turn, home } = await standIn({ project: { 'promptc.yaml': modes } });
+    await turn();
+    const noteIn = (mode) => promptc(home, ['compile', '--openclaw', '--mode', mode]).stderr;
+    expect(noteIn('plan')).toBe('');
+    expect(noteIn('brief')).toContain("promptc's own text");
+  });
+
   test("eject copies OpenClaw's own words to the plugin's project, where they change nothing until they are edited", async () => {
     const { turn, home, state } = await standIn();
     const { system } = await turn();

@@ -1,6 +1,7 @@
-import type { Tree } from '../../core/data/tree.js';
+import { baseModeOf } from '../../core/base/modes.js';
+import { isTree, type Tree, valueAt } from '../../core/data/tree.js';
 import { agentsOf, normalizeAgentId } from '../../core/project/agents.js';
-import type { Facts } from '../../generated/types.js';
+import type { Facts, Settings } from '../../generated/types.js';
 import type { Built } from '../../presets/openclaw/built.js';
 import type { Disk } from '../disk.js';
 import type { ProjectOptions } from '../options.js';
@@ -13,10 +14,12 @@ export interface LiveGateway {
   readonly built: Built;
 }
 
-/** In a command: which recording to show. Without a name, none fits the run. */
+/** In a command: which recording to show. */
 interface WantedRecording {
   readonly agent?: string;
-  readonly name?: string;
+  readonly mode: string;
+  /** By base mode, since only the config says which one `mode` extends. Without a name, none fits the run. */
+  readonly names: Readonly<Record<string, string | undefined>>;
 }
 
 export type GatewayUse = LiveGateway | WantedRecording;
@@ -27,14 +30,17 @@ export function wantedRecording(
   facts: Facts = {},
 ): WantedRecording | null {
   if (!openclaw || cwd === undefined || hermetic) return null;
-  const hasRecording = (facts?.harness ?? 'default') === 'default' && facts?.mode !== 'none';
-  const agent = typeof facts?.agent === 'string' ? facts.agent : undefined;
-  return { agent, name: hasRecording ? recordingName(facts ?? {}) : undefined };
+  const modes = (facts?.harness ?? 'default') === 'default' ? ['full', 'minimal'] : [];
+  return {
+    agent: typeof facts?.agent === 'string' ? facts.agent : undefined,
+    mode: typeof facts?.mode === 'string' ? facts.mode : 'full',
+    names: Object.fromEntries(modes.map((mode) => [mode, recordingName({ ...facts, mode })])),
+  };
 }
 
 interface Found {
-  /** The prompt to lay the project over. */
-  readonly built?: Built;
+  /** The prompt to lay the project over, given the project's config, which may not be valid. */
+  readonly builtFor: (written: Tree) => Built | undefined;
   /** The ids of the sections that the gateway has built in any run. */
   readonly otherIds: readonly string[];
   /** The plugin's project, in a home that has one or has run the plugin. */
@@ -45,9 +51,13 @@ export function findBuilt(disk: Disk, use: GatewayUse, home: OpenClawHome, confi
   const agents = agentsOf(config);
   const recordings = new Map(agents.map(({ id }) => [id, disk.memo(readRecordings, home.stateDir, id)]));
   const otherIds = sectionIdsIn([...recordings.values()].flatMap((own) => [...own.values()]));
-  if ('built' in use) return { ...use, otherIds };
+  if ('built' in use) return { builtFor: () => use.built, otherIds, folder: use.folder };
   const folder = projectFolderIn(home.stateDir);
   const isInUse = disk.exists(folder) || otherIds.length > 0;
   const agent = use.agent === undefined ? agents.find(({ isDefault }) => isDefault)?.id : normalizeAgentId(use.agent);
-  return { built: recordings.get(agent ?? '')?.get(use.name ?? ''), otherIds, folder: isInUse ? folder : undefined };
+  const builtFor = (written: Tree): Built | undefined => {
+    const modes = [valueAt(written, ['prompt', 'modes'])].find(isTree) as Settings['modes'];
+    return recordings.get(agent ?? '')?.get(use.names[baseModeOf(use.mode, modes)] ?? '');
+  };
+  return { builtFor, otherIds, folder: isInUse ? folder : undefined };
 }
