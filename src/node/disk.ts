@@ -36,6 +36,7 @@ const NO_ENTRIES: ReadonlyMap<string, EntryKind> = new Map();
  * compiles cannot mix their records.
  */
 export class Disk {
+  protected readonly mayChange: boolean = true;
   readonly #memos = new LRUCache<string, Memo>({ maxSize: CACHE_BYTES, sizeCalculation: ({ weight }) => weight });
   readonly #onInput: ((path: string) => void) | undefined;
   #computing: { readonly memo: Memo; readonly previous: Memo | undefined } | undefined;
@@ -91,7 +92,7 @@ export class Disk {
   }
 
   #record(check: () => boolean): void {
-    if (!this.#computing) return;
+    if (!this.#computing || !this.mayChange) return;
     this.#computing.memo.checks.push(check);
     this.#computing.memo.weight += BYTES_PER_CHECK;
   }
@@ -210,6 +211,11 @@ export class Disk {
     const decoded = decodeLeniently(opened.bytes);
     return { id: opened.id, ...(decoded ?? { problem: NOT_TEXT }) };
   }
+}
+
+/** For a command that compiles many cases and ends. What it has read once, it does not check again for each. */
+export class StillDisk extends Disk {
+  protected override readonly mayChange = false;
 }
 
 /** A save by rename may swap the file at any moment, so its identity and its bytes come from one descriptor. */

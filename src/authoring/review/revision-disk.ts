@@ -3,7 +3,7 @@ import path from 'node:path';
 import { groupBy } from '../../core/base/lists.js';
 import { byCodePoint } from '../../core/base/text.js';
 import { decodeLeniently, NOT_TEXT } from '../../node/decode.js';
-import { Disk, type FileText } from '../../node/disk.js';
+import { type FileText, StillDisk } from '../../node/disk.js';
 import { type EntryKind, identityOf } from '../../node/stats.js';
 import type { PastEntry, Revision } from './revision.js';
 
@@ -13,7 +13,7 @@ const MOST_LINKS = 40;
  * The disk as it would be with a revision checked out. Nothing is copied anywhere: paths stay the same, and what the
  * repository does not hold, such as a workspace beside it, is read as it is now.
  */
-export class RevisionDisk extends Disk {
+export class RevisionDisk extends StillDisk {
   readonly #entries: Revision['entries'];
   readonly #entriesByFolder: ReadonlyMap<string, readonly [string, PastEntry][]>;
   readonly #realPaths = new Map<string, string | undefined>();

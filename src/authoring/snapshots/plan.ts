@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { type Diagnostic, fail, throwIfErrors, withoutRepeats } from '../../core/base/diagnostics.js';
-import { Disk } from '../../node/disk.js';
-import type { DiskPipeline } from '../../node/store.js';
+import type { CompilerOptions } from '../../node/compiler-options.js';
+import { StillDisk } from '../../node/disk.js';
+import { openPipelineOn } from '../../node/store.js';
 import { fileNames, readWhole } from '../read.js';
 import { compileCases, everyScenario, projectFolder, warningsOf } from '../scenarios.js';
 import { pinnedPrompt } from './codex-model.js';
@@ -26,9 +27,10 @@ export function isGenerated({ found }: SnapshotFile): boolean {
   return found?.includes(SIGNATURE) ?? false;
 }
 
-/** What each snapshot should hold, beside what it does. `pipeline` is hermetic. Throws if any scenario fails. */
-export async function planSnapshots(pipeline: DiskPipeline): Promise<SnapshotPlan> {
-  const disk = new Disk();
+/** What each snapshot should hold, beside what it does. Throws if any scenario fails. */
+export async function planSnapshots(options: CompilerOptions): Promise<SnapshotPlan> {
+  const disk = new StillDisk();
+  const pipeline = openPipelineOn(disk, options);
   const project = pipeline.project();
   const root = projectFolder(project);
   const folder = path.join(root, 'snapshots');

@@ -3,7 +3,6 @@ import { isSameSnapshot } from '../../authoring/snapshots/document.js';
 import { planSnapshots, type SnapshotFile } from '../../authoring/snapshots/plan.js';
 import { type Diagnostic, error } from '../../core/base/diagnostics.js';
 import { plural } from '../../core/base/text.js';
-import { openPipeline } from '../../node/store.js';
 import type { Action } from '../command.js';
 import type { PROJECT_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
@@ -11,7 +10,7 @@ import { conclude, displayPath, painter, writeStyled } from '../terminal.js';
 import { formatDiff } from '../views/changes.js';
 
 export const run: Action<typeof PROJECT_FLAGS> = async (flags) => {
-  const { files, diagnostics } = await planSnapshots(openPipeline(await optionsFrom({ ...flags, hermetic: true })));
+  const { files, diagnostics } = await planSnapshots(await optionsFrom({ ...flags, hermetic: true }));
   const paint = painter(process.stdout);
   const drifted = files.filter(
     ({ expected, found }) => expected === undefined || found === undefined || !isSameSnapshot(expected, found),

@@ -1,16 +1,13 @@
 import { isGenerated, planSnapshots, type SnapshotFile } from '../../authoring/snapshots/plan.js';
 import { removeFile, writeFileAtomic } from '../../authoring/write.js';
 import { collecting, type Diagnostic, warning } from '../../core/base/diagnostics.js';
-import { openPipeline } from '../../node/store.js';
 import type { Action } from '../command.js';
 import type { PROJECT_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
 import { conclude, displayPath, writeResult } from '../terminal.js';
 
 export const run: Action<typeof PROJECT_FLAGS> = async (flags) => {
-  const { files, privatePaths, diagnostics } = await planSnapshots(
-    openPipeline(await optionsFrom({ ...flags, hermetic: true })),
-  );
+  const { files, privatePaths, diagnostics } = await planSnapshots(await optionsFrom({ ...flags, hermetic: true }));
   if (conclude(diagnostics, flags.strict) !== 0) return 1;
   const faults: Diagnostic[] = [];
   for (const snapshot of files) {
