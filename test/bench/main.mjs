@@ -7,7 +7,7 @@ import { bill, conversation } from './parts/bill.mjs';
 import { cold, memory, start } from './parts/cold.mjs';
 import { commands } from './parts/commands.mjs';
 import { editor } from './parts/editor.mjs';
-import { gateway } from './parts/gateway.mjs';
+import { gateway, plugin } from './parts/gateway.mjs';
 import { llama } from './parts/llama.mjs';
 import { built, repository, review } from './parts/projects.mjs';
 import { tokens } from './parts/tokens.mjs';
@@ -24,6 +24,7 @@ const PARTS = {
   gateway,
   llama,
   conversation,
+  plugin,
   cold,
   render,
   warm,

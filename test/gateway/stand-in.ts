@@ -1,52 +1,12 @@
-// Calls the built plugin as a gateway does, seam by seam. real.test.ts holds that the real ones do so.
-import { AsyncLocalStorage } from 'node:async_hooks';
-import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
+// An OpenClaw home whose gateway is a stand-in, for the length of one test.
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
-import { folder, ROOT, write } from '../support/project.js';
+import { folder, write } from '../support/project.js';
+import { callPlugin, OWNERS } from './seams.mjs';
 
-export const OWNERS = { commands: { ownerAllowFrom: ['telegram:1'] } };
-const FILES = ['AGENTS.md', 'SOUL.md', 'USER.md', 'BOOTSTRAP.md', 'MEMORY.md'];
-const SPANS =
-  'export const createDiagnosticTraceContextFromActiveScope = () => ({ parentSpanId: globalThis.spans.getStore() });';
+export { OWNERS };
 
-const SKILLS = `<available_skills>
-  <skill>
-    <name>tea</name>
-    <description>Tea &amp; {{braces}}.</description>
-    <location>~/skills/tea/SKILL.md</location>
-  </skill>
-</available_skills>`;
-
-/** Laid out as OpenClaw's is, in words of our own. */
-function build(files, { sections = '', context = '', skills = SKILLS, print = (content) => content }) {
-  const printed = files.map(({ path: file, content }) => `## ${file}\n${print(content)}`);
-  return [
-    'You are a personal assistant running inside OpenClaw.',
-    '## Tooling\n- read: Opens a file',
-    '## Execution Bias\n- Get on with it.\n<provider_rules>\n- PROVIDER_TEXT\n</provider_rules>',
-    '## Safety\nBe careful with {{braces}}.',
-    `## Skills\nPick one.\n${skills}`,
-    '## Memory Recall\nBefore answering, look it up.\nIf you need the current date, ask.',
-    sections,
-    printed.length > 0 && ['# Project Context', ...printed, 'AFTER_THE_FILES'].join('\n'),
-    '<!-- OPENCLAW_CACHE_BOUNDARY -->',
-    `## Conversation Context\n${context}`,
-    '## Runtime\nRuntime: agent=main | model=acme/one',
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
-export async function standIn({
-  files = {},
-  project = {},
-  config = OWNERS,
-  hasSpans = true,
-  transformsMessages = true,
-} = {}) {
+export async function standIn({ files = {}, project = {}, config = OWNERS, ...options } = {}) {
   const home = folder({ '.openclaw/openclaw.json': JSON.stringify(config) });
   const state = path.join(home, '.openclaw');
   const workspace = write(path.join(state, 'workspace'), {
@@ -55,76 +15,11 @@ export async function standIn({
     ...files,
   });
   write(path.join(state, 'promptc'), project);
-  const installed = write(path.join(state, 'extensions/promptc'), {
-    'package.json': '{ "type": "module" }',
-    ...(hasSpans && {
-      'node_modules/openclaw/package.json':
-        '{ "type": "module", "exports": { "./plugin-sdk/diagnostic-runtime": "./spans.js" } }',
-      'node_modules/openclaw/spans.js': SPANS,
-    }),
-  });
-  fs.cpSync(path.join(ROOT, 'dist'), path.join(installed, 'dist'), {
-    recursive: true,
-    filter: (file) => !/\.cjs$|types$|edge$/.test(file),
-  });
   vi.stubEnv('OPENCLAW_STATE_DIR', state);
-  const spans = new AsyncLocalStorage();
-  vi.stubGlobal('spans', spans);
   onTestFinished(() => {
     vi.unstubAllEnvs();
     for (const key of Object.getOwnPropertySymbols(globalThis))
       if (key.description?.startsWith('promptc.')) delete globalThis[key];
   });
-
-  const log = [];
-  const seams = {};
-  const keep = (name, handler) => Object.assign(seams, { [name]: handler });
-  const { default: plugin } = await import(pathToFileURL(path.join(installed, 'dist/openclaw-plugin.js')).href);
-  plugin.register({
-    config,
-    logger: Object.fromEntries(['info', 'warn', 'error'].map((level) => [level, (message) => log.push(message)])),
-    on: keep,
-    registerHook: keep,
-    registerTool: (factory) => keep('tools', factory),
-    registerTextTransforms: ({ input: [{ from, to }] }) => keep('transform', (text) => text.replace(from, to)),
-  });
-  const transform = (text) => seams.transform?.(text) ?? text;
-  const histories = new Map();
-
-  /** One run, by default the owner's direct chat. `laterHook` stands for another plugin's `agent:bootstrap`. */
-  async function turn(said = 'Hi', { key = 'agent:main:main', tool, run, laterHook, fails, ...prompt } = {}) {
-    const session = { agentId: 'main', sessionKey: key, sessionId: key, workspaceDir: workspace };
-    const sender = {
-      senderIsOwner: true,
-      requesterSenderId: '1',
-      deliveryContext: { channel: 'telegram', to: 'telegram:1' },
-    };
-    if (run !== null) await seams.before_model_resolve?.({ prompt: said }, { ...session, trigger: 'user', ...run });
-    return spans.run(randomUUID(), async () => {
-      if (tool !== null) seams.tools?.({ ...session, ...sender, ...tool });
-      const present = FILES.map((name) => path.join(workspace, name)).filter((file) => fs.existsSync(file));
-      const bootstrapFiles = present.map((file) => ({
-        name: path.basename(file),
-        path: file,
-        content: fs.readFileSync(file, 'utf8'),
-      }));
-      const context = { ...session, cfg: config, bootstrapFiles };
-      await seams['agent:bootstrap']?.({ context });
-      laterHook?.(context);
-      const built = build(context.bootstrapFiles, prompt);
-      const system = transform(built);
-      const { appendContext } = (await seams.before_prompt_build?.()) ?? {};
-      await seams.llm_input?.({
-        systemPrompt: system,
-        tools: [{ name: 'read', description: 'Opens.', parameters: {} }],
-      });
-      const history = histories.get(key) ?? [];
-      const texts = [...history, [said, appendContext].filter(Boolean).join('\n\n')];
-      histories.set(key, [...history, said, 'OK']);
-      const messages = transformsMessages ? texts.map(transform) : texts;
-      seams.agent_end?.({ success: !fails }, session);
-      return { built, system, messages, all: [system, ...messages].join('\n') };
-    });
-  }
-  return { home, state, workspace, log, turn, histories, seams };
+  return { home, state, workspace, ...(await callPlugin({ state, workspace, config, ...options })) };
 }

@@ -1,10 +1,11 @@
-// What real gateways send with the plugin and without, and what that would cost by simulation.
+// What real gateways send with the plugin and without, what that would cost by simulation, and the plugin's own time.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { bill, RULES } from '../../conversations/bill.mjs';
 import { blocksOf, pack, play, textOf } from '../../gateway/play.mjs';
 import { figure, formatTable } from '../tables.mjs';
+import { warmRows } from './library.mjs';
 
 const SKILLS = 10;
 const SCENARIOS = {
@@ -83,4 +84,15 @@ export async function gateway({ node, releases, scratch, workspaces }) {
     }
   }
   return { text: formatTable(head, [...rows.values()]) };
+}
+
+export async function plugin(bench) {
+  const lengths = [20, 1000];
+  const setups = bench.workspaces.map(({ dir }, at) => ({
+    state: fs.mkdtempSync(path.join(bench.scratch, 'state-')),
+    workspace: dir,
+    messages: lengths[at],
+  }));
+  const labels = bench.workspaces.map(({ name }, at) => `${name}, ${lengths[at]} messages`);
+  return { text: formatTable(["The plugin's time", ...labels], await warmRows(bench, 'plugin', setups)) };
 }

@@ -4,8 +4,8 @@ import { startWorker } from '../processes.mjs';
 import { makeEveryProject } from '../setup/projects.mjs';
 import { duration, formatTable } from '../tables.mjs';
 
-const WARM_UP_MS = 60;
-const ROUND_MS = 20;
+const WARM_UP_MS = 400;
+const ROUND_MS = 50;
 
 /** A row for each task of `side`, with a column for each of `setups`. */
 export async function warmRows(bench, side, setups) {

@@ -60,3 +60,11 @@ export function makeWorkspaces(openclaw, parent) {
     return { name, dir, skillCount: count, assertHeldBy };
   });
 }
+
+/** The skills that a prompt found, as a host would hand them in. */
+export function skillInputsOf(prompt) {
+  return prompt.skills.map(({ name, path: location }) => {
+    const [, description = name] = /^description: (.*)/m.exec(fs.readFileSync(location, 'utf8')) ?? [];
+    return { name, description, location };
+  });
+}

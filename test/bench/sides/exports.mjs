@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as promptc from 'promptc';
 import { SESSION } from '../scenario.mjs';
+import { skillInputsOf } from '../setup/workspaces.mjs';
 
 function readFolder(dir, ending) {
   const names = fs.existsSync(dir) ? fs.readdirSync(dir).filter((name) => name.endsWith(ending)) : [];
@@ -22,10 +23,7 @@ export async function open({ dir, workspace: original }) {
   const files = Object.fromEntries(readFolder(workspace, '.md'));
   const sources = readFolder(path.join(dir, 'sections'), '.hbs');
   const sections = Object.fromEntries(sources.map(([name, text]) => [path.basename(name, '.hbs'), text]));
-  const skills = prompt.skills.map(({ name, path: location }) => {
-    const [, description = name] = /^description: (.*)/m.exec(fs.readFileSync(location, 'utf8')) ?? [];
-    return { name, description, location };
-  });
+  const skills = skillInputsOf(prompt);
 
   const compile = (using, facts) => (turn) => async () =>
     (await using.compile({ ...facts, session: SESSION, turn })).text;
