@@ -60,9 +60,10 @@ function lastLineOf(content: string, lines: readonly string[], heading: number):
 /** How many lines the file takes up, if they start with all of it. */
 function lengthIfWhole(whole: string, lines: readonly string[]): number | undefined {
   let matched = 0;
-  for (const [at, line] of lines.map(squeeze).entries()) {
-    if (whole === '' || !whole.startsWith(line, matched)) break;
-    matched += line.length;
+  for (const [at, line] of lines.entries()) {
+    const words = squeeze(line);
+    if (whole === '' || !whole.startsWith(words, matched)) break;
+    matched += words.length;
     if (matched === whole.length) return at + 1;
   }
   return undefined;
