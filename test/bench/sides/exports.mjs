@@ -45,6 +45,7 @@ export async function open({ dir, workspace: original }) {
     'compile, a skill just saved': compileAfterSaving(skills[0].location),
     prepare: () => () => compiler.prepare({ session: SESSION }),
     render: (turn) => () => prepared.render(turn).text,
+    'render, with its halves kept apart': (turn) => () => prepared.render(turn).dynamic,
     'render, as JSON': (turn) => () => JSON.stringify(prepared.render(turn)),
     buildAgentSystemPrompt: (turn) => () =>
       promptc.buildAgentSystemPrompt({ session: SESSION, turn, workspace, files, skills, sections }).text,
