@@ -9,7 +9,7 @@ export interface PluginApi {
   on(hook: 'before_prompt_build', handler: () => { appendContext: string } | undefined): void;
   on(hook: 'llm_input', handler: (event: ModelInput) => void): void;
   on(
-    hook: 'agent_end' | 'after_compaction',
+    hook: 'agent_end' | 'after_compaction' | 'session_end',
     handler: (event: { success?: boolean }, context: RunContext) => void,
   ): void;
   registerHook(

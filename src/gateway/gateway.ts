@@ -162,8 +162,8 @@ export class Gateway {
     if (this.#runs.get(sessionId)?.traceId === undefined) this.#runs.delete(sessionId);
   }
 
-  /** The cache is lost anyway, so the next turn gets a fresh prompt. */
-  endCompaction({ sessionId }: RunContext): void {
+  /** After a compaction or a reset the cache is lost anyway, so the next turn gets a fresh prompt. */
+  endHistory({ sessionId }: RunContext): void {
     this.#threads.forget(sessionId);
   }
 

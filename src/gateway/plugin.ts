@@ -35,7 +35,9 @@ function register(api: PluginApi): void {
   });
   api.on('llm_input', (event) => gateway.noteModelInput(event));
   api.on('agent_end', ({ success }, context) => gateway.endAttempt(context, success === true));
-  api.on('after_compaction', (_, context) => gateway.endCompaction(context));
+  api.on('after_compaction', (_, context) => gateway.endHistory(context));
+  // On 2026.9, a session keeps its id through /new, /reset and the daily reset.
+  api.on('session_end', (_, context) => gateway.endHistory(context));
 }
 
 export default { id: ID, name: 'promptc', register };

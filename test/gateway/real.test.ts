@@ -13,7 +13,7 @@ import { blocksOf, pack, play, textOf } from './play.mjs';
 import { LOOKALIKE } from './steps.mjs';
 
 const STEPS =
-  'direct memory spawn heartbeat cron group together guest guestHeartbeat quote spoil customise restart uninstall'.split(
+  'direct memory spawn heartbeat cron group together guest guestHeartbeat quote spoil customise erase restart uninstall'.split(
     ' ',
   );
 const FILES = {
@@ -164,6 +164,13 @@ describe.concurrent.each(setups)('OpenClaw %s through the %s API', (version, api
     const afterRestart = sent('restarted', 'system');
     expect(afterRestart).toMatch(/## Safety\nNo independent goals[^#]*\nNEVER_MOVE_MONEY.*SECOND_TONE/s);
     expect(afterRestart).not.toContain('## Documentation');
+  });
+
+  test('/new and /reset start from a fresh prompt, so what was erased is no longer sent', () => {
+    expect(sent('broken', 'system')).toContain('the code is 4711');
+    expect(sent('after new', 'system')).toContain('likes tea');
+    expect(sent('after new')).not.toMatch(/the code is 4711|<promptc-update>\n/);
+    expect(sent('reset')).not.toMatch(/likes tea|<promptc-update>\n/);
   });
 
   test('explain --openclaw counts within 2% of what was sent, from a recording without private text', () => {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFiles } from '../support/files.mjs';
 import { GROUP, GUEST, OWNER } from './config.mjs';
 
@@ -106,6 +107,17 @@ export function stepsOn({ dir, state, workspace, mock, step, wake, openclaw, sta
       await ask('edited');
       inProject({ 'sections/tone.hbs': toneSection('{{#if oops') });
       await ask('broken');
+    },
+    /** Twice a secret is erased and the session begun anew: by /new alone, and by /reset with a message. */
+    async erase() {
+      const memory = path.join(workspace, 'MEMORY.md');
+      const erase = (secret) => fs.writeFileSync(memory, fs.readFileSync(memory, 'utf8').replace(secret, ''));
+      erase('4711');
+      await ask('new', '/new', 0);
+      await sleep(2000);
+      await ask('after new');
+      erase('likes tea');
+      await ask('reset', '/reset Hello');
     },
     async restart() {
       await stop();
