@@ -11,7 +11,7 @@ export interface Verdict {
 }
 
 const TOO_SHORT = 'too short for its model to cache by itself';
-const HISTORY_IS_LOST = 'The history of an open conversation is paid for again';
+const HISTORY_IS_LOST = 'The history of a running chat is paid for again';
 const UNLESS_CONVERSATION = 'unless it uses compiler.conversation(), which sends the change as an update';
 
 export function verdictOf(cacheBreak: CacheBreak | undefined): Verdict {

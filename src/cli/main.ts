@@ -5,6 +5,7 @@ import { parseArguments } from './arguments.js';
 import { UsageError } from './command.js';
 import { COMMANDS } from './commands.js';
 import { commandHelp, overview } from './help.js';
+import { noteConfigAbove } from './notes.js';
 import { conclude, writeResult, writeStyled } from './terminal.js';
 
 async function dispatch(args: readonly string[]): Promise<number> {
@@ -21,6 +22,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   if (!found) return withoutCommand(args);
   const [name, command] = found;
   const { flags, operands } = parseArguments(name, command, words.slice(name.split(' ').length));
+  if ('workspace' in command.flags) noteConfigAbove(flags);
   return (await command.load()).run(flags as never, operands);
 }
 

@@ -66,7 +66,7 @@ export function conclude(diagnostics: readonly Diagnostic[], strict = false): nu
 }
 
 /** It reads the raw arguments, since the failure may be that they cannot be parsed. */
-function asksForJson(args: readonly string[]): boolean {
+export function asksForJson(args: readonly string[]): boolean {
   const words = args.flatMap((word) => (word.startsWith('--format=') ? word.split('=') : word));
   return words.some(
     (word, index) => word === '--json' || (word === '--format' && words[index + 1]?.toLowerCase() === 'json'),

@@ -17,7 +17,8 @@ export function readHost(disk: Disk, workspace: string | undefined, repoRoot: st
     os: process.platform,
     arch: process.arch,
     node: process.version,
-    repoRoot: repoRoot && disk.realPath(repoRoot) ? repoRoot : findRepo(disk, workspace, REPO_SEARCH_LEVELS),
+    repoRoot:
+      repoRoot && disk.realPath(repoRoot) ? repoRoot : nearestHolding(disk, workspace, '.git', REPO_SEARCH_LEVELS),
   };
 }
 
@@ -26,7 +27,7 @@ export function repositoryOf(disk: Disk, workspace: string, configured: string |
   const real = disk.follow(workspace);
   const named = configured && disk.realPath(configured);
   if (named && isInside(named, real)) return named;
-  const found = findRepo(disk, real, Infinity);
+  const found = nearestHolding(disk, real, '.git');
   // Some keep their dotfiles in git. That must not open their whole home to every folder in it.
   return found === undefined || found === disk.follow(disk.observe(os.homedir)) ? real : found;
 }
@@ -37,10 +38,16 @@ export function levelsDown(disk: Disk, root: string, workspace: string): string[
   return Array.from({ length: count + 1 }, (_, index) => '../'.repeat(count - index));
 }
 
-function findRepo(disk: Disk, start: string | undefined, levels: number): string | undefined {
+/** The nearest folder at or above `start` that has an entry of this name. */
+export function nearestHolding(
+  disk: Disk,
+  start: string | undefined,
+  name: string,
+  levels = Infinity,
+): string | undefined {
   let folder = start;
   for (let level = 0; folder !== undefined && level < levels; level++) {
-    if (disk.exists(path.join(folder, '.git'))) return folder;
+    if (disk.exists(path.join(folder, name))) return folder;
     folder = folder === path.dirname(folder) ? undefined : path.dirname(folder);
   }
   return undefined;

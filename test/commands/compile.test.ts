@@ -161,3 +161,11 @@ test.skipIf(process.platform === 'win32').each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
     expect(fs.readdirSync(path.join(dir, 'out'))).toEqual(['prompt.txt']);
   },
 );
+
+test('below a project, a note names the config that is not in use, unless a program may be reading', () => {
+  const below = path.join(folder({ 'promptc.yaml': '{}', 'src/deep/': '' }), 'src/deep');
+  const compile = (...flags) => promptc(below, ['compile', '--strict', ...flags]);
+  expect(compile()).toMatchObject({ status: 0, stderr: expect.stringContaining('add --config ../../promptc.yaml.') });
+  expect(compile('--config', '../../promptc.yaml').stderr).toBe('');
+  expect(JSON.parse(compile('--format', 'json', '--mode', 'plan').stderr).diagnostics).toHaveLength(1);
+});

@@ -289,6 +289,14 @@ describe('the commands under --openclaw', () => {
     });
   });
 
+  test("say so when the current folder's config takes the place of the plugin's project", async () => {
+    const { turn, home } = await standIn({ project: { 'promptc.yaml': '{}' } });
+    await turn();
+    write(home, { 'promptc.yaml': '{}' });
+    for (const command of ['compile', 'explain'])
+      expect(promptc(home, [command, '--openclaw']).stderr).toContain("promptc.yaml in place of the plugin's");
+  });
+
   test("a mode of one's own shows the recording of the mode that it extends", async () => {
     const modes = 'prompt: { modes: { plan: { extends: full }, brief: { extends: minimal } } }';
     const { turn, home } = await standIn({ project: { 'promptc.yaml': modes } });

@@ -4,8 +4,8 @@ import { openPipeline } from '../../node/store.js';
 import type { Action } from '../command.js';
 import type { COMPILE_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
+import { noteUnlikeGateway } from '../notes.js';
 import { writePrompt } from '../output.js';
-import { noteMissingRecording } from '../recording-note.js';
 import { conclude } from '../terminal.js';
 
 export const run: Action<typeof COMPILE_FLAGS> = async (flags) => {
@@ -18,7 +18,7 @@ export const run: Action<typeof COMPILE_FLAGS> = async (flags) => {
   const compiled = await openPipeline(await optionsFrom(flags, facts), onInput).compile(facts);
   const exitCode = conclude(compiled.prompt.diagnostics, flags.strict);
   if (exitCode !== 0) return exitCode;
-  noteMissingRecording(compiled.project);
+  noteUnlikeGateway(compiled.project);
   writePrompt(compiled, flags, inputs);
   return 0;
 };

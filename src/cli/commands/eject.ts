@@ -6,7 +6,7 @@ import { openPipeline } from '../../node/store.js';
 import type { Action } from '../command.js';
 import type { EJECT_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
-import { noteMissingRecording } from '../recording-note.js';
+import { noteUnlikeGateway } from '../notes.js';
 import { displayPath, writeResult } from '../terminal.js';
 
 export const run: Action<typeof EJECT_FLAGS> = async (flags, [id = '']) => {
@@ -21,14 +21,17 @@ export const run: Action<typeof EJECT_FLAGS> = async (flags, [id = '']) => {
   const files = ejectedFiles(name, project.catalog, folders);
   writeNewFiles(files, 'Edit that file, or remove it to get the built-in back.');
 
-  noteMissingRecording(project);
+  noteUnlikeGateway(project);
   const written = [...files.keys()].map(displayPath);
   const isFound = project.folders.sections === sections && !named;
   const flag = isFound
     ? ''
     : `\nAdd --sections ${displayPath(sections)} to each command, since no config beside it brings it in.`;
+  const extend = 'To add to a built-in, and still get its later versions, replace its text there with {{> super}}.';
+  const command = (words: string): string => `"promptc ${words}${flags.openclaw ? ' --openclaw' : ''}"`;
   writeResult(`${written.map((file) => `wrote ${file}\n`).join('')}
-Next: edit ${written.at(-1)}. "promptc watch --serve" shows each save, and "promptc explain" what it costs.${flag}
+Next: edit ${written.at(-1)}. ${command('watch --serve')} shows each save, and ${command('explain')} what it costs.${flag}
+${extend}
 `);
   return 0;
 };

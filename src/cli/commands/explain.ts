@@ -6,6 +6,7 @@ import { openPipeline } from '../../node/store.js';
 import type { Action } from '../command.js';
 import type { EXPLAIN_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
+import { noteUnlikeGateway } from '../notes.js';
 import { conclude, painter, writeResult, writeStyled } from '../terminal.js';
 import { formatRoute, projectFlagsOf } from '../views/edit-route.js';
 import { formatExplanation } from '../views/explanation.js';
@@ -19,6 +20,8 @@ export const run: Action<typeof EXPLAIN_FLAGS> = async (flags) => {
   const next = [paint('dim', 'Next: "promptc check" lints the project.'), route && formatRoute(route, paint)]
     .filter(Boolean)
     .join('\n');
+  // The explanation itself says so when there is no recording.
+  if (compiled.project.built && !flags.json) noteUnlikeGateway(compiled.project);
   if (flags.json) writeResult(formatJson(explanation));
   else writeStyled(`${formatExplanation(explanation, flags.detail ?? false, paint)}${next}\n`);
   return conclude(compiled.prompt.diagnostics, flags.strict);

@@ -11,8 +11,8 @@ import { loadTokenCounter } from '../../core/base/tokens.js';
 import { type Action, UsageError } from '../command.js';
 import type { FlagValues, WATCH_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
+import { noteUnlikeGateway } from '../notes.js';
 import { outputFile } from '../output.js';
-import { noteMissingRecording } from '../recording-note.js';
 import { displayPath, painter, writeDiagnostics, writeStyled } from '../terminal.js';
 import { formatRoute, projectFlagsOf } from '../views/edit-route.js';
 import { WatchCompiler } from '../watch/compiler.js';
@@ -60,7 +60,7 @@ export const run: Action<typeof WATCH_FLAGS> = async (flags) => {
 
   const url = pages && (await serve(port, pages, refresh));
   const greetOnce = once(() => {
-    if (outcome.good) noteMissingRecording(outcome.good.project);
+    if (outcome.good) noteUnlikeGateway(outcome.good.project);
     greet(outputFile(flags), destination, url, outcome.good && exampleRoute(outcome.good, projectFlags));
   });
   const watcher = new Watcher({

@@ -9,7 +9,7 @@ prompt:
   builtins: plain
   product:
     name: My App
-  # The tools of a run that names none.
+  # The tools of a run that names none. A conversation takes those of its request instead.
   tools: [read, search]
   # Sections read these as {{vars.NAME}}. Try: promptc compile --var language=French
   vars:
