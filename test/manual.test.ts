@@ -23,10 +23,10 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
   expect(brokenLinks(ROOT, page)).toEqual([]);
 });
 
-/** The `npx promptc` commands that follow `lead` in the README, up to the end of their block, as a console block. */
+/** The `promptc` commands that follow `lead` in the README, up to the end of their block, as a console block. */
 function readmeCommands(lead, ...output) {
   const block = read('README.md').split(lead)[1].split('\n```\n')[0];
-  const commands = block.match(/^npx promptc[^#\n]*/gm);
+  const commands = block.match(/^(npx )?promptc [^#\n]*/gm);
   expect(commands).toHaveLength(output.length);
   return ['```console', ...commands.flatMap((command, index) => [`$ ${command.trim()}`, output[index]]), '```\n'].join(
     '\n',
