@@ -213,9 +213,17 @@ export class Disk {
   }
 }
 
-/** For a command that compiles many cases and ends. What it has read once, it does not check again for each. */
-export class StillDisk extends Disk {
-  protected override readonly mayChange = false;
+/**
+ * For a command that compiles many cases and ends. What it has read once, it does not check again for each, unless
+ * there are plugins: a hook may write a file anew for each case.
+ */
+export class CommandDisk extends Disk {
+  protected override readonly mayChange: boolean;
+
+  constructor({ plugins = [] }: { readonly plugins?: readonly unknown[] }, onInput?: (path: string) => void) {
+    super(onInput);
+    this.mayChange = plugins.length > 0;
+  }
 }
 
 /** A save by rename may swap the file at any moment, so its identity and its bytes come from one descriptor. */

@@ -3,7 +3,7 @@ import { collecting, type Diagnostic, throwIfErrors, warning, withoutRepeats } f
 import type { CountTokens } from '../../core/base/tokens.js';
 import type { Facts } from '../../generated/types.js';
 import type { CompilerOptions } from '../../node/compiler-options.js';
-import { StillDisk } from '../../node/disk.js';
+import { CommandDisk } from '../../node/disk.js';
 import { normalizeOptions } from '../../node/options.js';
 import { isInside } from '../../node/paths.js';
 import { type Case, projectFolder, warningsOf } from '../scenarios.js';
@@ -22,13 +22,13 @@ export async function reviewAgainst(
 ): Promise<Review> {
   const options = normalizeOptions({ ...compilerOptions, hermetic: true });
   const inputs = new Set<string>();
-  const now = openSide(options, new StillDisk((file) => inputs.add(file)), given);
+  const now = openSide(options, new CommandDisk(options, (file) => inputs.add(file)), given);
   const faults: Diagnostic[] = [];
   const cases = await now.compile(now.planned, faults);
   throwIfErrors(withoutRepeats(faults));
 
   const revision = readRevision(projectFolder(now.project), ref);
-  const pastDisk = new RevisionDisk(revision);
+  const pastDisk = new RevisionDisk(revision, options);
   const pastFaults: Diagnostic[] = [];
   const past = collecting(pastFaults, () => openSide(options, pastDisk, given));
   // Without its config, the folder was no project yet, and would be taken for a workspace.

@@ -2,8 +2,9 @@ import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../core/base/lists.js';
 import { byCodePoint } from '../../core/base/text.js';
+import type { CompilerOptions } from '../../node/compiler-options.js';
 import { decodeLeniently, NOT_TEXT } from '../../node/decode.js';
-import { type FileText, StillDisk } from '../../node/disk.js';
+import { CommandDisk, type FileText } from '../../node/disk.js';
 import { type EntryKind, identityOf } from '../../node/stats.js';
 import type { PastEntry, Revision } from './revision.js';
 
@@ -13,13 +14,13 @@ const MOST_LINKS = 40;
  * The disk as it would be with a revision checked out. Nothing is copied anywhere: paths stay the same, and what the
  * repository does not hold, such as a workspace beside it, is read as it is now.
  */
-export class RevisionDisk extends StillDisk {
+export class RevisionDisk extends CommandDisk {
   readonly #entries: Revision['entries'];
   readonly #entriesByFolder: ReadonlyMap<string, readonly [string, PastEntry][]>;
   readonly #realPaths = new Map<string, string | undefined>();
 
-  constructor({ entries }: Revision) {
-    super();
+  constructor({ entries }: Revision, options: CompilerOptions) {
+    super(options);
     this.#entries = entries;
     this.#entriesByFolder = groupBy([...entries], ([file]) => path.dirname(file));
   }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Diagnostic, fail, throwIfErrors, withoutRepeats } from '../../core/base/diagnostics.js';
 import type { CompilerOptions } from '../../node/compiler-options.js';
-import { StillDisk } from '../../node/disk.js';
+import { CommandDisk } from '../../node/disk.js';
 import { openPipelineOn } from '../../node/store.js';
 import { fileNames, readWhole } from '../read.js';
 import { compileCases, everyScenario, projectFolder, warningsOf } from '../scenarios.js';
@@ -29,7 +29,7 @@ export function isGenerated({ found }: SnapshotFile): boolean {
 
 /** What each snapshot should hold, beside what it does. Throws if any scenario fails. */
 export async function planSnapshots(options: CompilerOptions): Promise<SnapshotPlan> {
-  const disk = new StillDisk();
+  const disk = new CommandDisk(options);
   const pipeline = openPipelineOn(disk, options);
   const project = pipeline.project();
   const root = projectFolder(project);

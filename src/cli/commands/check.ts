@@ -2,7 +2,7 @@ import { type CheckResult, checkProject } from '../../authoring/lint/check.js';
 import { PromptcError } from '../../core/base/diagnostics.js';
 import { formatJson, plural } from '../../core/base/text.js';
 import { type CountTokens, loadTokenCounter } from '../../core/base/tokens.js';
-import { StillDisk } from '../../node/disk.js';
+import { CommandDisk } from '../../node/disk.js';
 import { openPipelineOn } from '../../node/store.js';
 import type { Action } from '../command.js';
 import type { CHECK_FLAGS, SharedFlags } from '../flags.js';
@@ -44,7 +44,7 @@ export const run: Action<typeof CHECK_FLAGS> = async (flags) => {
 async function check(flags: SharedFlags, countTokens: CountTokens): Promise<CheckResult> {
   const given = factsFrom(flags);
   const options = await optionsFrom(flags, given);
-  const disk = new StillDisk();
+  const disk = new CommandDisk(options);
   const pipeline = openPipelineOn(disk, options);
   const hermetic = openPipelineOn(disk, { ...options, hermetic: true });
   return checkProject({ pipeline, hermetic, disk, countTokens }, given);

@@ -6,7 +6,7 @@ import { readSavedPrompt } from '../../authoring/saved-prompt.js';
 import { type Diagnostic, withoutRepeats } from '../../core/base/diagnostics.js';
 import { formatJson } from '../../core/base/text.js';
 import { loadTokenCounter } from '../../core/base/tokens.js';
-import { StillDisk } from '../../node/disk.js';
+import { CommandDisk } from '../../node/disk.js';
 import { openPipelineOn } from '../../node/store.js';
 import type { Action } from '../command.js';
 import { refuseBoth, UsageError } from '../command.js';
@@ -43,7 +43,7 @@ async function diffWithRevision(flags: Flags, ref: string): Promise<number> {
 
 async function diffFiles(flags: Flags, first: string, second: string): Promise<number> {
   const diagnostics: Diagnostic[] = [];
-  const disk = new StillDisk();
+  const disk = new CommandDisk({ plugins: flags.plugin });
   const read = async (file: string): Promise<Comparable> => {
     const saved = readSavedPrompt(path.resolve(file));
     if (saved) return saved;
