@@ -18,7 +18,7 @@ import { factsOf } from './run.js';
 import { contribute } from './session/contributions.js';
 import { checkFacts } from './session/facts.js';
 import { resolveRun } from './session/resolve-run.js';
-import type { Session } from './session/session.js';
+import type { CompiledSession } from './session/session.js';
 import { openSession } from './session/session.js';
 import { jsonSchemaOf } from './session/tools.js';
 import { chooseSkills } from './skills/choose.js';
@@ -33,18 +33,18 @@ import { renderTurn } from './turn/turn.js';
 /** A prompt, with what it was made from. */
 export interface Compiled<P extends ConfiguredProject = ConfiguredProject> extends Rendered {
   readonly project: P;
-  readonly session: Session;
+  readonly session: CompiledSession;
 }
 
-/** A session that was read once. */
-export interface Frozen {
-  readonly session: Session;
+/** A session whose inputs were read once, and are not checked again. */
+export interface PreparedSession {
+  readonly session: CompiledSession;
   /** Without a turn, the one that it was prepared with. */
   readonly render: (turn?: Turn) => Prompt;
 }
 
 /** All that one call has read from the store. */
-interface Read<P> {
+interface Loaded<P> {
   readonly project: P;
   readonly run: Run;
   readonly tools: readonly ToolDefinition[];
@@ -53,16 +53,17 @@ interface Read<P> {
   readonly diagnostics: Diagnostic[];
 }
 
-interface Hooked {
+interface HookedFiles {
   /** The files as hooks, or the host, left them. */
   readonly hooked?: readonly BootstrapFile[];
   /** What the store has at the paths that they added. */
-  readonly named: readonly WorkspaceFile[];
+  readonly addedFiles: readonly WorkspaceFile[];
 }
 
-interface Opened<P> {
+/** All that the last step needs, but for the daily notes. */
+interface ReadyToRender<P> {
   readonly project: P;
-  readonly session: Session;
+  readonly session: CompiledSession;
   readonly turn: Turn;
   readonly call: Omit<CallInputs, 'notes'>;
 }
@@ -93,28 +94,28 @@ export class Pipeline<P extends ConfiguredProject> {
   }
 
   async compile(facts: Facts): Promise<Compiled<P>> {
-    return this.#render(await this.#open(facts));
+    return this.#render(await this.#loadAndCompile(facts));
   }
 
   /** For a host that cannot wait, and has chosen the preset's files itself. No `agent:bootstrap` hook runs. */
   compileNow(facts: Facts, files: readonly BootstrapFile[], countTokens: CountTokens): Compiled<P> {
-    const read = this.#read(facts);
-    const candidates = candidatesOf(read);
-    const hooked = this.#withNamed(read, candidates, withHostsFiles(candidates, files, read.run));
+    const loaded = this.#load(facts);
+    const candidates = candidatesOf(loaded);
+    const hooked = this.#withAddedFiles(loaded, candidates, withHostsFiles(candidates, files, loaded.run));
     return this.#render(
-      this.#finish(read, hooked, read.run.settings.maxTokens === undefined ? undefined : countTokens),
+      this.#compileSession(loaded, hooked, loaded.run.settings.maxTokens === undefined ? undefined : countTokens),
     );
   }
 
-  #render({ project, session, turn, call }: Opened<P>): Compiled<P> {
+  #render({ project, session, turn, call }: ReadyToRender<P>): Compiled<P> {
     const days = noteDays(turn, session);
     const notes = days.length > 0 ? this.#store.notes(project, session.run, days) : [];
     return { ...renderTurn(session, turn, { ...call, notes }), project, session };
   }
 
   /** Reads whatever any turn could need, so that rendering one does no I/O. */
-  async prepare(facts: Facts): Promise<Frozen> {
-    const { project, session, turn: prepared, call } = await this.#open(facts);
+  async prepare(facts: Facts): Promise<PreparedSession> {
+    const { project, session, turn: prepared, call } = await this.#loadAndCompile(facts);
     const { run } = session;
     const notes = mayOpenWithNotes(run) ? this.#store.notes(project, run, PREPARED_DAYS_OF_NOTES) : [];
     const inputs = { ...call, notes };
@@ -126,22 +127,26 @@ export class Pipeline<P extends ConfiguredProject> {
     return { session, render };
   }
 
-  async #open(facts: Facts): Promise<Opened<P>> {
-    const read = this.#read(facts);
-    const { run, diagnostics } = read;
-    let hooked: Hooked = { named: [] };
+  async #loadAndCompile(facts: Facts): Promise<ReadyToRender<P>> {
+    const loaded = this.#load(facts);
+    const { run, diagnostics } = loaded;
+    let hooked: HookedFiles = { addedFiles: [] };
     if (!whyNoFiles(run) && this.#plugins.some(({ hooks }) => hooks?.['agent:bootstrap'])) {
-      const candidates = candidatesOf(read);
-      hooked = this.#withNamed(read, candidates, await runBootstrapHooks(candidates, run, this.#plugins, diagnostics));
+      const candidates = candidatesOf(loaded);
+      hooked = this.#withAddedFiles(
+        loaded,
+        candidates,
+        await runBootstrapHooks(candidates, run, this.#plugins, diagnostics),
+      );
     }
-    return this.#finish(
-      read,
+    return this.#compileSession(
+      loaded,
       hooked,
       run.settings.maxTokens === undefined ? undefined : await this.#store.loadTokenCounter(),
     );
   }
 
-  #read(facts: Facts): Read<P> {
+  #load(facts: Facts): Loaded<P> {
     const store = this.#store;
     const project = store.project(facts);
     const vars = checkFacts(facts, project);
@@ -152,8 +157,12 @@ export class Pipeline<P extends ConfiguredProject> {
     return { project, run, tools, inputs: store.read(project, run, facts), turn, diagnostics: [] };
   }
 
-  #finish(read: Read<P>, { hooked, named }: Hooked, countTokens: CountTokens | undefined): Opened<P> {
-    const { project, run, tools, inputs, turn, diagnostics } = read;
+  #compileSession(
+    loaded: Loaded<P>,
+    { hooked, addedFiles }: HookedFiles,
+    countTokens: CountTokens | undefined,
+  ): ReadyToRender<P> {
+    const { project, run, tools, inputs, turn, diagnostics } = loaded;
     const { settings } = run;
     const plugins = this.#plugins;
     const contributions = contribute(run, plugins, project.catalog.render, diagnostics);
@@ -163,7 +172,7 @@ export class Pipeline<P extends ConfiguredProject> {
         settings,
         workspace: inputs.workspace,
         skills: this.#skills(project, run, inputs),
-        named,
+        addedFiles,
         countTokens,
       },
       {
@@ -198,14 +207,14 @@ export class Pipeline<P extends ConfiguredProject> {
     );
   }
 
-  #withNamed({ project, run }: Read<P>, candidates: readonly Candidate[], hooked: BootstrapFile[]): Hooked {
+  #withAddedFiles({ project, run }: Loaded<P>, candidates: readonly Candidate[], hooked: BootstrapFile[]): HookedFiles {
     const claimed = claimCandidates(candidates, hooked);
     const added = hooked.filter((_, index) => !claimed[index]);
-    return { hooked, named: added.flatMap(({ path }) => this.#store.file(project, run, path) ?? []) };
+    return { hooked, addedFiles: added.flatMap(({ path }) => this.#store.file(project, run, path) ?? []) };
   }
 }
 
-function candidatesOf({ inputs, project, run }: Read<ConfiguredProject>): readonly Candidate[] {
+function candidatesOf({ inputs, project, run }: Loaded<ConfiguredProject>): readonly Candidate[] {
   return gatherFiles(inputs.workspace, project.table, run).candidates;
 }
 
@@ -213,7 +222,7 @@ function bytesOfSkills({ eligible, others }: SkillListing): number {
   return (eligible.length + others.length) * BYTES_PER_SKILL;
 }
 
-function bytesOfSession({ files, stable, skills }: Session): number {
+function bytesOfSession({ files, stable, skills }: CompiledSession): number {
   // The half is held as one text, as segments and as quotes.
   const chars = 3 * stable.text.length + sum(files.map(({ text }) => text?.length ?? 0));
   return BYTES_PER_SESSION + 2 * chars + bytesOfSkills(skills);

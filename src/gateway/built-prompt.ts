@@ -2,12 +2,12 @@ import { decodeXML } from 'entities';
 import { joinBlocks } from '../core/base/text.js';
 import { SegmentIds } from '../core/segments.js';
 import type { SkillInput } from '../core/skills/skill-input.js';
-import type { Built, BuiltSection } from '../presets/openclaw/built.js';
+import type { GatewayPrompt, GatewaySection } from '../presets/openclaw/built.js';
 import { BOUNDARY, cutOutFiles, type GivenFile, HEADING } from './built-files.js';
 
 // Takes apart the prompt that OpenClaw built. Only the files and the skills are cut out: every other line is kept.
 
-interface TakenApart extends Pick<Built, 'sections' | 'skills'> {
+interface TakenApart extends Pick<GatewayPrompt, 'sections' | 'skills'> {
   /** The paths of the files that it printed. */
   readonly printed: ReadonlySet<string>;
   /** The tools that the model can call by name. */
@@ -78,7 +78,7 @@ export function takeApart(prompt: string, files: readonly GivenFile[]): TakenApa
   };
 }
 
-function sectionsIn(lines: readonly string[], cache: BuiltSection['cache'], ids: SegmentIds): BuiltSection[] {
+function sectionsIn(lines: readonly string[], cache: GatewaySection['cache'], ids: SegmentIds): GatewaySection[] {
   const groups: { name: string; lines: string[] }[] = [];
   const afterContext = new Set(AFTER_CONTEXT.map((heading) => lines.lastIndexOf(heading)));
   // A skill's description may have lines that look like headings.
@@ -103,7 +103,7 @@ function sectionsIn(lines: readonly string[], cache: BuiltSection['cache'], ids:
 }
 
 /** One line above the files is there only with MEMORY.md, and would keep a group from sharing the owner's cache. */
-function withMemoryNoteApart(section: BuiltSection): BuiltSection[] {
+function withMemoryNoteApart(section: GatewaySection): GatewaySection[] {
   const [note] = (section.id === 'project-context' && /\nMEMORY\.md: .*/.exec(section.text)) || [];
   if (note === undefined) return [section];
   return [
@@ -121,7 +121,7 @@ function nameStartedBy(line: string): string | undefined {
   return words?.join('-').slice(0, 60) ?? 'untitled';
 }
 
-function ownAndForeign(id: string, text: string): BuiltSection['divided'] {
+function ownAndForeign(id: string, text: string): GatewaySection['divided'] {
   const ownLine = Object.hasOwn(OWN_LINE, id) ? OWN_LINE[id] : undefined;
   const lines = text.split('\n');
   const first = lines.findIndex((line, at) => ownLine && at > 0 && !ownLine.test(line));
@@ -129,7 +129,7 @@ function ownAndForeign(id: string, text: string): BuiltSection['divided'] {
   return { own: lines.slice(0, first).join('\n').trim(), foreign: lines.slice(first).join('\n').trim() };
 }
 
-function withoutList(section: BuiltSection, { 0: list, index }: RegExpExecArray): BuiltSection {
+function withoutList(section: GatewaySection, { 0: list, index }: RegExpExecArray): GatewaySection {
   return {
     ...section,
     text: joinBlocks([section.text.slice(0, index).trim(), section.text.slice(index + list.length).trim()]),

@@ -13,9 +13,9 @@ import type { DiskProject } from '../node/project.js';
 import { OWNER_ONLY, replaceFile } from '../node/replace-file.js';
 import type { DiskCompiled, DiskPipeline } from '../node/store.js';
 import { openPipeline } from '../node/store.js';
-import type { Built } from '../presets/openclaw/built.js';
+import type { GatewayPrompt } from '../presets/openclaw/built.js';
 
-const NOTHING_BUILT: Built = { sections: [], skills: [], tools: [] };
+const NOTHING_BUILT: GatewayPrompt = { sections: [], skills: [], tools: [] };
 /** It is sent even when it is unknown which files are private, since an agent without its rules is no safer. */
 const RULES_FILE = 'AGENTS.md';
 /** A pipeline keeps a whole parsed project for each built prompt, and every session has a prompt of its own. */
@@ -45,7 +45,7 @@ export class GatewayProject {
   }
 
   /** Throws if it fails even with no project. */
-  compile(facts: Facts, files: readonly BootstrapFile[], built: Built): DiskCompiled {
+  compile(facts: Facts, files: readonly BootstrapFile[], built: GatewayPrompt): DiskCompiled {
     let failure: unknown;
     for (const folder of [this.#folder, this.#copy, undefined]) {
       try {
@@ -78,7 +78,12 @@ export class GatewayProject {
     return files.map((file) => fromWorkspace(file.path ?? '', facts.workspace)).filter((file) => file !== RULES_FILE);
   }
 
-  #compileIn(folder: string | undefined, facts: Facts, files: readonly BootstrapFile[], built: Built): DiskCompiled {
+  #compileIn(
+    folder: string | undefined,
+    facts: Facts,
+    files: readonly BootstrapFile[],
+    built: GatewayPrompt,
+  ): DiskCompiled {
     if (++this.#compiles % COMPILES_PER_PIPELINE === 0) this.#pipelines.clear();
     const noteInput = (file: string): void => {
       if (isInside(this.#folder, file)) this.#inputs.add(file);

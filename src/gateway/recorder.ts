@@ -4,13 +4,13 @@ import { formatJson } from '../core/base/text.js';
 import type { Facts } from '../generated/types.js';
 import { recordingName, recordingsFolder, toRecording } from '../node/openclaw/recordings.js';
 import { OWNER_ONLY, replaceFile } from '../node/replace-file.js';
-import type { Built, BuiltSection } from '../presets/openclaw/built.js';
+import type { GatewayPrompt, GatewaySection } from '../presets/openclaw/built.js';
 import type { ModelInput } from './api.js';
 
 /** One run's prompt, as OpenClaw built it and as promptc wrote it. */
 export interface Rewrite {
   readonly facts: Facts;
-  readonly built: Built;
+  readonly built: GatewayPrompt;
   readonly systemPrompt: string;
   /** The text of the run's private files. */
   readonly privateTexts: readonly string[];
@@ -41,7 +41,7 @@ export class Recorder {
         .filter((line, at) => (QUOTES_MEMORY.test(id) ? at === 0 : !isPrivate(line)))
         .join('\n');
     const sections = [...built.sections, ...addedTo(systemPrompt, sent?.systemPrompt)].map(
-      ({ id, cache, text, divided }): BuiltSection => ({
+      ({ id, cache, text, divided }): GatewaySection => ({
         id,
         cache,
         text: withoutPrivateLines(id, text),
@@ -66,7 +66,7 @@ export class Recorder {
 }
 
 /** What other plugins put around our prompt, after it had left our hands. */
-function addedTo(ours: string, sent = ''): BuiltSection[] {
+function addedTo(ours: string, sent = ''): GatewaySection[] {
   const lines = new Set(ours.split('\n'));
   const text = sent
     .split('\n')

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../core/base/diagnostics.js';
 import { throwIfErrors } from '../core/base/diagnostics.js';
 import { once } from '../core/base/lazy.js';
-import { adopt } from '../core/data/tree.js';
+import { copyWithProvenance } from '../core/data/tree.js';
 import { chooseAgent } from '../core/project/agents.js';
 import { checkConfig, expectTree, withDefaults } from '../core/project/config.js';
 import type { Project } from '../core/project/project.js';
@@ -15,7 +15,7 @@ import { choosePreset } from '../presets/presets.js';
 // What the library's pure functions use in place of a project on disk.
 
 export function settingsOf(config: unknown, agent?: string): Settings {
-  const written = expectTree(adopt(config), { subject: 'config' });
+  const written = expectTree(copyWithProvenance(config), { subject: 'config' });
   const diagnostics = checkConfig(written);
   const preset = choosePreset(written, diagnostics);
   throwIfErrors(diagnostics);

@@ -83,7 +83,7 @@ export function buildAgentSystemPrompt(input: RenderInput = {}): Prompt {
   );
   const listing = listGivenSkills({ project, settings, givenSkills: skills }, whyNoSkills(run) ?? null);
   const session = openSession(
-    { project, settings, workspace: NO_WORKSPACE, skills: listing, named: [], countTokens },
+    { project, settings, workspace: NO_WORKSPACE, skills: listing, addedFiles: [], countTokens },
     {
       facts: factsOf(run),
       host: facts.host ?? {},

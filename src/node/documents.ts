@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fail, type Place } from '../core/base/diagnostics.js';
 import { LIMITS } from '../core/base/limits.js';
 import { createDocument, parseDocument } from '../core/data/document.js';
-import { adopt, isTree, placeOf, provenanceOf, type Tree } from '../core/data/tree.js';
+import { copyWithProvenance, isTree, placeOf, provenanceOf, type Tree } from '../core/data/tree.js';
 import { readAsMeant, walk } from '../core/data/walk.js';
 import { expectTree } from '../core/project/config.js';
 import { factsSchema } from '../generated/schemas.js';
@@ -41,7 +41,7 @@ export function readFacts(disk: Disk, file: string): Facts {
       { file, hint },
     );
   }
-  const facts = expectTree(adopt(parsed, document), document);
+  const facts = expectTree(copyWithProvenance(parsed, document), document);
   if (facts.session === null) {
     const hint = 'Indent its keys under it. For the defaults, remove it or write session: {}.';
     fail('facts-empty', 'session has nothing under it.', { ...placeOf(facts, ['session']), hint });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fail, type Place } from '../core/base/diagnostics.js';
 import { LIMITS } from '../core/base/limits.js';
 import { createDocument, parseDocument } from '../core/data/document.js';
-import { adopt, isTree, mergeAll, newAllowance, placeOf, type Tree } from '../core/data/tree.js';
+import { copyWithProvenance, isTree, mergeAll, newAllowance, placeOf, type Tree } from '../core/data/tree.js';
 import { configSchema } from '../generated/schemas.js';
 import type { Disk } from './disk.js';
 import { readSourceFile } from './documents.js';
@@ -26,7 +26,7 @@ export function readWithIncludes(
     const data = parsed.get(file) ?? parseDocument(document) ?? {};
     parsed.set(file, data);
     allowance.chars -= text.length;
-    return expand(adopt(data, document, allowance), path.dirname(file), [...chain, file]);
+    return expand(copyWithProvenance(data, document, allowance), path.dirname(file), [...chain, file]);
   }
 
   function expand(node: unknown, folder: string, chain: readonly string[]): unknown {
@@ -78,7 +78,7 @@ export function readWithIncludes(
     return roots.some((root) => isInside(path.resolve(root), file)) && roots.some(holdsReal);
   }
 
-  if (typeof config !== 'string') return expand(adopt(config, undefined, allowance), base, []);
+  if (typeof config !== 'string') return expand(copyWithProvenance(config, undefined, allowance), base, []);
   return read(config, readSourceFile(disk, config, 'config'), []);
 }
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fail } from '../core/base/diagnostics.js';
 import { nearest, suggest } from '../core/base/nearest.js';
 import { checkOptions, type OptionRules } from '../core/data/options.js';
-import { adopt, isTree } from '../core/data/tree.js';
+import { copyWithProvenance, isTree } from '../core/data/tree.js';
 import type { Plugin } from '../core/plugin.js';
 import type { Config } from '../generated/types.js';
 import type { CompilerOptions } from './compiler-options.js';
@@ -40,7 +40,9 @@ export function normalizeOptions(options: CompilerOptions): ProjectOptions {
   return {
     ...options,
     config:
-      typeof options.config === 'string' ? absolute(options.config) : (adopt(options.config) as Config | undefined),
+      typeof options.config === 'string'
+        ? absolute(options.config)
+        : (copyWithProvenance(options.config) as Config | undefined),
     workspace: options.workspace === undefined ? undefined : absolute(options.workspace),
     sections: copy(options.sections),
     templates: copy(options.templates),

@@ -15,7 +15,7 @@ import { inlineSources } from '../core/project/sources.js';
 import type { Source } from '../core/template/source.js';
 import { precompiled } from '../generated/builtins.js';
 import type { Settings } from '../generated/types.js';
-import type { Built } from '../presets/openclaw/built.js';
+import type { GatewayPrompt, ProjectInputs } from '../presets/openclaw/built.js';
 import { withBuilt, withLacking } from '../presets/openclaw/built.js';
 import { choosePreset } from '../presets/presets.js';
 import type { Disk } from './disk.js';
@@ -43,7 +43,7 @@ export interface DiskProject extends ConfiguredProject {
   readonly fallbackWorkspace?: string;
   readonly openclaw?: OpenClawHome;
   /** The gateway's prompt, whose sections and skills stand in for promptc's. */
-  readonly built?: Built;
+  readonly built?: GatewayPrompt;
   /** The config's paths, made absolute. */
   readonly paths: {
     readonly allowRoots: readonly string[];
@@ -92,11 +92,12 @@ export function readProject(disk: Disk, options: ProjectOptions, gateway: Gatewa
     own: [...sourcesOf('sections'), ...sourcesOf('templates')],
     precompiled,
   };
-  const laid = built ? withBuilt({ preset, sources }, built) : { preset, sources };
-  const makings = otherIds ? withLacking(laid, otherIds, written) : laid;
+  let inputs: ProjectInputs = { preset, sources };
+  if (built) inputs = withBuilt(inputs, built);
+  if (otherIds) inputs = withLacking(inputs, otherIds, written);
   // Each of its texts is kept as a source, as what is ejected, and in the catalog.
   if (built) disk.retain(JSON.stringify(built).repeat(3));
-  const project = configureProject(written, makings.sources, makings.preset, diagnostics);
+  const project = configureProject(written, inputs.sources, inputs.preset, diagnostics);
 
   const { config } = project;
   const configFile = pathIn(own.config);

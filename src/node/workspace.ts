@@ -30,14 +30,14 @@ export interface WorkspaceRequest {
   readonly repoRoot?: string;
 }
 
-interface Opened {
+interface OpenFolder {
   readonly folder: Folder;
   readonly table: FileTable;
   /** The highest folder that is read: the repository's root if an entry has `ancestors`, else the workspace. */
   readonly top: string;
 }
 
-function open(disk: Disk, { dir, layout, allowRoots, repoRoot }: WorkspaceRequest): Opened {
+function open(disk: Disk, { dir, layout, allowRoots, repoRoot }: WorkspaceRequest): OpenFolder {
   const table = fileTable(layout);
   const climbs = [...layout.builtIn, ...layout.configured].some(
     ({ path: name, ancestors }) => ancestors && table.ruleFor(name).ancestors,

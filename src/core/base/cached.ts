@@ -6,7 +6,7 @@ import { CACHE_BYTES } from './limits.js';
 const BYTES_PER_SOURCE = 200;
 const MOST_VALUES = 32;
 
-interface Entry<Result> {
+interface Cached<Result> {
   readonly sources: readonly unknown[];
   readonly result: Result;
 }
@@ -19,7 +19,7 @@ export function cached<Sources extends object, Values, Result>(
   compute: (sources: Sources, values: Values) => Result,
   bytesOf: (result: Result) => number,
 ): (sources: Sources, values: Values) => Result {
-  const entries = new LRUCache<string, Entry<Result>>({ maxSize: CACHE_BYTES });
+  const entries = new LRUCache<string, Cached<Result>>({ maxSize: CACHE_BYTES });
   return (named, values) => {
     const key = JSON.stringify(values);
     const sources: unknown[] = Object.values(named).flat();

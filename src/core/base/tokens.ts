@@ -9,8 +9,8 @@ export const CHARS_PER_TOKEN = 4;
 /** The tokenizer's pattern overflows the stack on a word of millions of letters. A cut costs a token or so. */
 const LONGEST_PIECE = 1_000_000;
 
-/** No token reaches over such a start of a line, so the counts of the stretches between them add up to the text's. */
-const STRETCH = /(?<=\n)(?=[!-.0-~])/;
+/** A line that starts with ASCII other than a space or a slash. No token spans that, so chunks can be counted apart. */
+const CHUNK_START = /(?<=\n)(?=[!-.0-~])/;
 const REMEMBERED_CHARS = 2_000_000;
 
 /** Loads the o200k tokenizer, which a plain compile does not need. */
@@ -18,7 +18,7 @@ export async function loadTokenCounter(): Promise<CountTokens> {
   const countPiece = (await import('./o200k.js')).o200kCounter();
   // Fitting a prompt to `maxTokens` counts many texts that differ in a few lines.
   const counts = new LRUCache<string, number>({ maxSize: REMEMBERED_CHARS });
-  const countStretch = (text: string): number => {
+  const countChunk = (text: string): number => {
     const known = counts.get(text);
     if (known !== undefined) return known;
     let tokens = 0;
@@ -29,5 +29,5 @@ export async function loadTokenCounter(): Promise<CountTokens> {
     counts.set(structuredClone(text), tokens, { size: text.length + 50 });
     return tokens;
   };
-  return (text) => sum(text.split(STRETCH).map(countStretch));
+  return (text) => sum(text.split(CHUNK_START).map(countChunk));
 }

@@ -11,14 +11,14 @@ import type { FileReport } from '../prompt.js';
 import type { Run } from '../run.js';
 import type { RenderTemplate } from '../template/render-template.js';
 import type { Gap } from './cut.js';
-import { cutSparing, passagesOf, type Stretch } from './spare.js';
+import { cutSparing, passagesOf, type Slice } from './spare.js';
 
 /** A file as it goes into the prompt. */
 export interface FittedFile<File extends Candidate = SessionFile> {
   readonly file: File;
   readonly text: string;
   /** The parts of `text`, if it was cut. */
-  readonly stretches?: readonly Stretch[];
+  readonly slices?: readonly Slice[];
   readonly report: FileReport;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -94,9 +94,9 @@ export function fitFile<File extends Candidate>(
 
   const marker = (gap: Gap): string => render('cut-marker', { path: oneLine(path), ...gap });
   const { keep = [] } = file.rule;
-  const stretches = cutSparing(raw, share.chars, { tail: TAIL, marker, keep, linesBefore: file.skippedLines ?? 0 });
-  const text = stretches.map((stretch) => stretch.text).join('\n');
-  const losses = stretches.flatMap(({ lost, linesBefore }) =>
+  const slices = cutSparing(raw, share.chars, { tail: TAIL, marker, keep, linesBefore: file.skippedLines ?? 0 });
+  const text = slices.map((slice) => slice.text).join('\n');
+  const losses = slices.flatMap(({ lost, linesBefore }) =>
     lost ? { from: lost.from + linesBefore, to: lost.to + linesBefore } : [],
   );
   const loss = `lines ${losses.map(({ from, to }) => `${from}-${to}`).join(', ')} are left out: it has ${raw.length} characters, and ${share.setting} leaves it ${share.chars}.`;
@@ -109,7 +109,7 @@ export function fitFile<File extends Candidate>(
     hint: `${advice}, or raise ${share.setting}.${unknown.length > 0 ? ` It has no heading "${unknown.join('" or "')}" to keep.` : ''}`,
   };
   const diagnostic = warning('file-truncated', `${path} is cut, and ${loss}`, details);
-  return { ...fitted(text, 'truncated', `Its ${loss}`, diagnostic), stretches };
+  return { ...fitted(text, 'truncated', `Its ${loss}`, diagnostic), slices };
 }
 
 /** What is wrong with a file that goes in all the same. */

@@ -5,7 +5,7 @@ import { foldName, lineAt } from '../base/text.js';
 import { type Cut, type CutOptions, cut, NO_DETAIL } from './cut.js';
 
 /** Some whole lines of a text, as they go into the prompt. */
-export interface Stretch {
+export interface Slice {
   readonly text: string;
   /** How many lines of the file come before it. */
   readonly linesBefore: number;
@@ -24,8 +24,8 @@ interface Span {
   readonly end: number;
 }
 
-/** Cuts a text to `share`, but for the passages of `keep` that fit. The stretches are to be joined by line ends. */
-export function cutSparing(text: string, share: number, options: SparingOptions): Stretch[] {
+/** Cuts a text to `share`, but for the passages of `keep` that fit. The slices are to be joined by line ends. */
+export function cutSparing(text: string, share: number, options: SparingOptions): Slice[] {
   const leastGap = options.keep.length > 0 ? options.marker(NO_DETAIL).length : 0;
   const roomBeside = (spans: readonly Span[]): number =>
     share - sum(spans.map(({ start, end }) => end - start)) - (spans.length + gapsBetween(spans, text).length - 1);

@@ -1,6 +1,6 @@
 import type { Units } from './changes.js';
 import { updateBetween } from './changes.js';
-import { adopt, enclose } from './enclose.js';
+import { enclose, withSharedEnclosures } from './enclose.js';
 import { intactPlace } from './history.js';
 import { resume } from './resume.js';
 import type { Step } from './step.js';
@@ -31,7 +31,7 @@ export function advance(threads: Threads, step: Step, known: (told: Told) => Uni
   const sharedUpTo = intactPlace(other?.history ?? [], fingerprints);
   // The owner may read what the caller said about a guest's message, but not the other way round.
   const readable = isRestricted ? [] : (restricted?.enclosures ?? []);
-  const resumed = adopt(resume(earlier, step, fingerprints), readable, sharedUpTo);
+  const resumed = withSharedEnclosures(resume(earlier, step, fingerprints), readable, sharedUpTo);
 
   // The answer starts here. A history may end in its first words, which the model is to continue.
   const place = history.findLastIndex(({ role }) => role !== 'model') + 1;

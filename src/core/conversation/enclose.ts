@@ -4,11 +4,11 @@ import type { Enclosure } from './thread.js';
 import type { MessageText } from './units.js';
 
 /** Takes on what the caller said of the messages, up to `sharedUpTo`, that only the other thread has sent. */
-export function adopt(resumed: Resumed, others: readonly Enclosure[], sharedUpTo: number): Resumed {
+export function withSharedEnclosures(resumed: Resumed, others: readonly Enclosure[], sharedUpTo: number): Resumed {
   const { enclosures, intact } = resumed;
   const isOwn = (one: Enclosure): boolean => enclosures.some(({ id, place }) => id === one.id && place === one.place);
-  const adopted = others.filter((one) => one.isCallers && one.place > intact && one.place <= sharedUpTo && !isOwn(one));
-  return { ...resumed, enclosures: [...enclosures, ...adopted] };
+  const shared = others.filter((one) => one.isCallers && one.place > intact && one.place <= sharedUpTo && !isOwn(one));
+  return { ...resumed, enclosures: [...enclosures, ...shared] };
 }
 
 /**

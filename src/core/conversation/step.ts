@@ -1,5 +1,5 @@
 import type { Prompt } from '../prompt.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 import type { HistoryEntry } from './history.js';
 import type { Basis } from './thread.js';
 
@@ -10,7 +10,7 @@ export interface Step {
   readonly history: readonly HistoryEntry[];
   readonly rules: PlacementRules;
   readonly prompt: Prompt;
-  readonly session: Session;
+  readonly session: CompiledSession;
 }
 
 /** Where a model and its server take our text. */

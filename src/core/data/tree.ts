@@ -31,7 +31,7 @@ export function newAllowance(): Allowance {
 }
 
 /** A deep copy of `value` that knows its provenances. */
-export function adopt(value: unknown, document?: Document, allowance = newAllowance()): unknown {
+export function copyWithProvenance(value: unknown, document?: Document, allowance = newAllowance()): unknown {
   const faults: Diagnostic[] = [];
   const copy = (node: unknown, provenance: Provenance, depth: number): unknown => {
     allowance.chars -= (typeof node === 'string' ? node.length : 0) + (provenance.key?.length ?? 0);

@@ -23,10 +23,10 @@ export function givenFiles(run: Run, table: FileTable): WorkspaceFile[] {
 /** Files that came as a list take each other's places, so that they stand in its order. */
 export function inGivenOrder(files: readonly Candidate[], { givenOrder }: Run): readonly Candidate[] {
   if (!givenOrder) return files;
-  const places = new Map(givenOrder.map((path, index) => [normalizePath(path), index]));
-  const placeOf = ({ path, isOnDisk }: Candidate): number => (isOnDisk ? -1 : (places.get(path) ?? -1));
-  const waiting = files.filter((file) => placeOf(file) >= 0).sort((a, b) => placeOf(b) - placeOf(a));
-  return files.map((file) => (placeOf(file) >= 0 ? (waiting.pop() ?? file) : file));
+  const positions = new Map(givenOrder.map((path, index) => [normalizePath(path), index]));
+  const positionOf = ({ path, isOnDisk }: Candidate): number => (isOnDisk ? -1 : (positions.get(path) ?? -1));
+  const waiting = files.filter((file) => positionOf(file) >= 0).sort((a, b) => positionOf(b) - positionOf(a));
+  return files.map((file) => (positionOf(file) >= 0 ? (waiting.pop() ?? file) : file));
 }
 
 /** The daily notes on disk, with the caller's over them. */
@@ -38,13 +38,13 @@ export function withGivenNotes(onDisk: readonly WorkspaceFile[], given: readonly
 /** The other files on disk, with the caller's over them. Of names that differ only in letter case, the first is read. */
 export function withGivenFiles(onDisk: readonly WorkspaceFile[], given: readonly WorkspaceFile[]): Candidate[] {
   const files: Candidate[] = onDisk.map((file) => ({ ...file, isOnDisk: true }));
-  const places = new Map(files.map((file, index) => [foldName(file.path), index] as const).reverse());
+  const positions = new Map(files.map((file, index) => [foldName(file.path), index] as const).reverse());
   const claimed = new Map<string, string>();
   for (const file of given) {
     const key = foldName(file.path);
     const twinOf = claimed.get(key);
-    const place = twinOf ? undefined : places.get(key);
-    files[place ?? files.length] = { ...file, twinOf };
+    const position = twinOf ? undefined : positions.get(key);
+    files[position ?? files.length] = { ...file, twinOf };
     claimed.set(key, twinOf ?? file.path);
   }
   return files;

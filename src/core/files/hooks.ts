@@ -99,16 +99,16 @@ export function claimCandidates(
   });
 }
 
-/** The candidates as the hooks left them. `named` has what is on disk at the paths that claim none. */
+/** The candidates as the hooks left them. `addedFiles` has what is on disk at the paths that claim none. */
 export function applyHookedFiles(
   candidates: readonly Candidate[],
   hooked: readonly BootstrapFile[],
-  named: readonly WorkspaceFile[],
+  addedFiles: readonly WorkspaceFile[],
   table: FileTable,
   run: Run,
 ): Candidate[] {
   const claimed = claimCandidates(candidates, hooked);
-  const onDisk = new Map(named.map((file) => [file.path, file]));
+  const onDisk = new Map(addedFiles.map((file) => [file.path, file]));
   const kept = hooked.map((file, index): Candidate => {
     const { path } = file;
     const found: Candidate = claimed[index] ?? onDisk.get(path) ?? { path, rule: table.ruleFor(path) };

@@ -1,6 +1,6 @@
 import type { FileTable } from './table.js';
 
-interface Candidate {
+interface ListedFile {
   readonly path: string;
   readonly rule: { readonly private: boolean };
   readonly text?: string;
@@ -15,7 +15,7 @@ const LEAST_TELLING_CHARS = 60;
  * The files that a glob or a folder caught, and that hold private text under a name of their own: a saved prompt, or a
  * plain copy. A file that an entry names was chosen on purpose.
  */
-export function copiesOfPrivateText<File extends Candidate>(files: readonly File[], table: FileTable): File[] {
+export function copiesOfPrivateText<File extends ListedFile>(files: readonly File[], table: FileTable): File[] {
   const secrets = files.flatMap(({ rule, text = '' }) =>
     rule.private && text.length >= LEAST_TELLING_CHARS ? text : [],
   );

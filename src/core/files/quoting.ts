@@ -19,10 +19,10 @@ function labelOf({ file }: FittedFile<Candidate>, lines?: readonly LineRange[]):
 }
 
 /** The lines that went in. Blank ones at the start belong to the wrapper. */
-function keptLines({ file, text: whole, stretches }: FittedFile<Candidate>): LineRange[] {
+function keptLines({ file, text: whole, slices }: FittedFile<Candidate>): LineRange[] {
   const blank = lineAt(whole, whole.length - whole.trimStart().length) - 1;
   let at = 1 - blank;
-  const ranges = (stretches ?? [{ text: whole, linesBefore: file.skippedLines ?? 0 }]).flatMap(
+  const ranges = (slices ?? [{ text: whole, linesBefore: file.skippedLines ?? 0 }]).flatMap(
     ({ text, lost, linesBefore }) => {
       const count = lineAt(text, text.length);
       const head = { from: linesBefore + 1, to: linesBefore + (lost ? lost.from - 1 : count), at };

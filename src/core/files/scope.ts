@@ -20,7 +20,7 @@ export function planPaths(workspace: Workspace, run: Run): PathsIn {
     const folder = join(here, base);
     return cachedByIdentity((touched) =>
       touched
-        .map((path) => join(here, fromWorkspace(normalize(path), run)))
+        .map((path) => join(here, relativeToWorkspace(normalize(path), run)))
         .filter((path) => isBelow(folder, path))
         .map((path) => relative(folder, path)),
     );
@@ -49,7 +49,7 @@ export function withScope(file: Candidate, pathsIn: PathsIn, run: Run): Candidat
 }
 
 /** An absolute path is the host's, or else starts at the workspace as the model sees it. */
-function fromWorkspace(path: string, run: Run): string {
+function relativeToWorkspace(path: string, run: Run): string {
   const { workspace = '/', session } = run;
   if (!isAbsolute(path)) return path;
   const shown = session.sandbox?.workdir ?? shownPath(run, workspace);

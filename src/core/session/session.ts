@@ -38,7 +38,7 @@ export interface SessionSources {
   readonly workspace: Workspace;
   readonly skills: SkillListing;
   /** What is on disk at the paths that hooks added. */
-  readonly named: readonly WorkspaceFile[];
+  readonly addedFiles: readonly WorkspaceFile[];
   /** Needed when there is a `maxTokens`. */
   readonly countTokens?: CountTokens;
 }
@@ -55,7 +55,7 @@ export interface SessionValues {
 }
 
 /** What one run gets, with its stable half rendered. This is the pipeline's second step. */
-export interface Session extends StableInputs {
+export interface CompiledSession extends StableInputs {
   readonly table: FileTable;
   readonly givenNotes: readonly WorkspaceFile[];
   readonly stable: StableHalf;
@@ -76,8 +76,8 @@ export interface Session extends StableInputs {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function openSession(sources: SessionSources, values: SessionValues): Session {
-  const { project, settings, workspace, skills, named, countTokens: count } = sources;
+export function openSession(sources: SessionSources, values: SessionValues): CompiledSession {
+  const { project, settings, workspace, skills, addedFiles, countTokens: count } = sources;
   const { catalog, table, preset } = project;
   const { hooked, contributions } = values;
   const run: Run = { ...values.facts, preset, settings };
@@ -87,7 +87,7 @@ export function openSession(sources: SessionSources, values: SessionValues): Ses
 
   const { candidates, givenNotes, diagnostics: ofImports } = gatherFiles(workspace, table, run);
   diagnostics.push(...ofImports);
-  const offered = hooked ? applyHookedFiles(candidates, hooked, named, table, run) : candidates;
+  const offered = hooked ? applyHookedFiles(candidates, hooked, addedFiles, table, run) : candidates;
   const files = chooseFiles(offered, workspace, run, diagnostics);
   const toolNotes = Object.freeze(preset.toolNotes?.(run, catalog.render) ?? {});
   const schemas = values.countedTools.map((tool) => schemaText(tool, toolNotes[tool.name]));

@@ -1,6 +1,6 @@
 import { collecting, type Diagnostic, error } from '../base/diagnostics.js';
 import { nearest } from '../base/nearest.js';
-import { adopt, isTree, merge, newAllowance, placeOf, type Tree } from '../data/tree.js';
+import { copyWithProvenance, isTree, merge, newAllowance, placeOf, type Tree } from '../data/tree.js';
 import type { Declarations } from '../project/declarations.js';
 
 const KINDS_OF_TYPES: Readonly<Record<string, string>> = {
@@ -20,7 +20,10 @@ export function resolveVars(
   const values: Tree = {};
   const allowance = newAllowance();
   for (const [name, raw] of Object.entries(given)) {
-    const value = collecting(diagnostics, () => (adopt({ [name]: raw }, undefined, allowance) as Tree)[name]);
+    const value = collecting(
+      diagnostics,
+      () => (copyWithProvenance({ [name]: raw }, undefined, allowance) as Tree)[name],
+    );
     if (value === undefined || name === '__proto__') continue;
     if (!hasOnlyFiniteNumbers(value)) {
       const details = { ...placeOf(given, [name]), hint: 'Give a finite number, or null.' };

@@ -6,7 +6,7 @@ import { grayMatter } from '../base/lazy.js';
 import { lineAt } from '../base/text.js';
 import { createDocument, parseDocument } from '../data/document.js';
 import type { Tree } from '../data/tree.js';
-import { adopt, isTree } from '../data/tree.js';
+import { copyWithProvenance, isTree } from '../data/tree.js';
 import { readAsMeant, walk } from '../data/walk.js';
 
 const OPENING = /^\s*---[ \t]*(ya?ml[ \t]*)?(\n|$)/i;
@@ -36,7 +36,7 @@ export function splitFrontMatter(source: TextFile): { meta: Tree; bodyStart: num
   // Blank lines stand in for the opening, so that a fault's line is the file's.
   const yaml = '\n'.repeat(openingLine) + text.slice(start, end);
   const document = createDocument(file, yaml, { subject: 'section', schema: sectionSchema });
-  const meta = adopt(parseDocument(document) ?? {}, document);
+  const meta = copyWithProvenance(parseDocument(document) ?? {}, document);
   if (!isTree(meta)) return refuse('The front matter must be a group of keys.', 'Write lines such as "order: 500".');
   walk(meta, sectionSchema(), readAsMeant);
   return { meta, bodyStart: end + closing.length };

@@ -52,7 +52,7 @@ export type Quoting<Data> = Data extends string
 
 /** An empty text stays as it is, so that `{{#if}}` finds it false. */
 export function quote(label: Label, marked: string, text = marked): Quote | '' {
-  return marked && new Quote(enclose(QUOTE, label, marked), text);
+  return marked && new Quote(withMarks(QUOTE, label, marked), text);
 }
 
 export function joinQuotes(quotes: readonly (Quote | '')[]): Quote | '' {
@@ -67,11 +67,11 @@ export function labelled<Item extends object>(label: Label, item: Item): Item {
 
 export function markItem(item: unknown, marked: string): string {
   const label = (item as { [LABEL]?: Label } | undefined)?.[LABEL];
-  return label ? enclose(ITEM, label, marked) : marked;
+  return label ? withMarks(ITEM, label, marked) : marked;
 }
 
 /** The marks go inside the white space at either end, which templates trim and test. */
-function enclose(kind: string, label: Label, marked: string): string {
+function withMarks(kind: string, label: Label, marked: string): string {
   const body = marked.trim();
   if (body === '') return marked;
   const start = marked.length - marked.trimStart().length;

@@ -15,7 +15,7 @@ const HOOK_KEYS = [
 ] as const;
 
 /** What the `before_prompt_build` hooks returned, by key. */
-export type Hooked = { readonly [Key in keyof PromptBuildResult]?: readonly Passage[] };
+export type HookTexts = { readonly [Key in keyof PromptBuildResult]?: readonly Passage[] };
 
 /** Runs each `before_prompt_build` hook. The first `systemPrompt` wins. */
 export function beforePromptBuild(
@@ -23,7 +23,7 @@ export function beforePromptBuild(
   turn: TurnView,
   plugins: readonly Plugin[],
   diagnostics: Diagnostic[],
-): Hooked {
+): HookTexts {
   const hooked: { -readonly [Key in keyof PromptBuildResult]?: Passage[] } = {};
   for (const { name, hooks } of plugins) {
     if (!hooks?.before_prompt_build) continue;

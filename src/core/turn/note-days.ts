@@ -1,7 +1,7 @@
 import type { Turn } from '../../generated/types.js';
 import { addDays, parseInstant, utcDate } from '../base/dates.js';
 import type { Run } from '../run.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 
 /** Whether any turn of this run can open with daily notes. */
 export function mayOpenWithNotes({ preset, settings, baseMode, session }: Run): boolean {
@@ -14,7 +14,10 @@ export function opensWithNotes(trigger: Turn['trigger'], run: Run): boolean {
 }
 
 /** The days whose notes open this turn, newest first. */
-export function noteDays({ trigger, now }: Pick<Turn, 'trigger' | 'now'>, { run, calendar }: Session): string[] {
+export function noteDays(
+  { trigger, now }: Pick<Turn, 'trigger' | 'now'>,
+  { run, calendar }: CompiledSession,
+): string[] {
   const instant = now !== undefined && opensWithNotes(trigger, run) ? parseInstant(now) : undefined;
   if (instant === undefined) return [];
   const today = calendar(instant);

@@ -13,7 +13,7 @@ import type { FileTable } from '../files/table.js';
 import type { WorkspaceFile } from '../files/workspace.js';
 import type { FileReport } from '../prompt.js';
 import type { Run } from '../run.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 import { Quote } from '../template/quotes.js';
 import type { RenderTemplate } from '../template/render-template.js';
 import { noteDays, opensWithNotes } from './note-days.js';
@@ -53,7 +53,7 @@ export function warnOfMissingDate(what: string): Diagnostic {
 export function openingNotes(
   onDisk: readonly WorkspaceFile[],
   turn: TurnView,
-  session: Session,
+  session: CompiledSession,
   squeeze: Squeeze,
   diagnostics: Diagnostic[],
 ): OpeningNotes {

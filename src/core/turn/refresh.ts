@@ -6,7 +6,7 @@ import { cut, type Gap } from '../budget/cut.js';
 import type { Squeeze } from '../budget/tokens.js';
 import { LEAST_FILE_CHARS, shrunk } from '../budget/tokens.js';
 import { hostPath, type SessionFile } from '../files/session-file.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 import { warnOfMissingDate } from './notes.js';
 
 const SETTING = 'agents.defaults.compaction.postCompactionSections';
@@ -14,7 +14,7 @@ const SETTING = 'agents.defaults.compaction.postCompactionSections';
 /** The configured passages of the preset's file of rules, which a `compaction` turn repeats. */
 export function compactionRefresh(
   turn: TurnView,
-  session: Session,
+  session: CompiledSession,
   squeeze: Squeeze,
   diagnostics: Diagnostic[],
 ): string {
@@ -29,7 +29,7 @@ export function compactionRefresh(
 
   const { text, path } = file;
   const headings = headingsOf(text);
-  const find = (title: string): string | undefined => sectionOf(text, headings, title);
+  const find = (title: string): string | undefined => passageUnder(text, headings, title);
   const isUsual = titles.length === usual.length && usual.every((title) => titles.includes(title));
   const wanted = isUsual && !titles.some(find) && older.some(find) ? older.filter(find) : titles;
   for (const title of wanted.filter((one) => !find(one))) {
@@ -55,7 +55,7 @@ function fit(
   text: string,
   share: number,
   file: SessionFile,
-  { run, catalog }: Session,
+  { run, catalog }: CompiledSession,
   diagnostics: Diagnostic[],
 ): string {
   if (text.length <= share) return text;
@@ -72,7 +72,7 @@ function fit(
 }
 
 /** An H2 or H3 with its text, up to the next heading of equal or higher rank. */
-function sectionOf(text: string, headings: readonly Heading[], title: string): string | undefined {
+function passageUnder(text: string, headings: readonly Heading[], title: string): string | undefined {
   const first = headings.find(
     (heading) => (heading.level === 2 || heading.level === 3) && heading.title.toLowerCase() === title,
   );

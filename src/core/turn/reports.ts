@@ -11,7 +11,7 @@ import type { Run } from '../run.js';
 import { SKILLS_LIST } from '../session/context.js';
 import type { Contributed } from '../session/contributions.js';
 import { contributorsOf } from '../session/contributions.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 import type { TurnInputs, TurnSurfaces } from './surfaces.js';
 import { CALLER_TEXTS } from './surfaces.js';
 
@@ -24,7 +24,7 @@ const REPLACED = "A plugin's before_prompt_build hook replaced the prompt.";
 export type Account = Pick<Prompt, 'sections' | 'files' | 'skills'>;
 
 export function accountForTurn(
-  session: Session,
+  session: CompiledSession,
   inputs: TurnInputs,
   surfaces: TurnSurfaces,
   diagnostics: Diagnostic[],

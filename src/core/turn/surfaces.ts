@@ -13,10 +13,10 @@ import type { Contributed } from '../session/contributions.js';
 import { providerText } from '../session/contributions.js';
 import type { TurnFiles } from '../session/dynamic-files.js';
 import { droppable } from '../session/sections.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 import type { Quoting } from '../template/quotes.js';
 import { type Quote, quote } from '../template/quotes.js';
-import type { Hooked } from './hooks.js';
+import type { HookTexts } from './hooks.js';
 import type { OpeningNotes } from './notes.js';
 import { openingNotes } from './notes.js';
 import { compactionRefresh } from './refresh.js';
@@ -26,7 +26,7 @@ export interface TurnInputs {
   readonly turn: TurnView;
   readonly seenTruncations?: readonly string[];
   readonly suffixes: readonly Contributed[];
-  readonly hooked: Hooked;
+  readonly hooked: HookTexts;
   /** The workspace's daily notes. */
   readonly notes: readonly WorkspaceFile[];
 }
@@ -47,7 +47,7 @@ export interface TurnSurfaces {
 export const CALLER_TEXTS = ['extra', 'context'] as const;
 
 /** Renders the dynamic half and `turnContext`, within `maxTokens` if there is one. */
-export function renderSurfaces(session: Session, inputs: TurnInputs): TurnSurfaces {
+export function renderSurfaces(session: CompiledSession, inputs: TurnInputs): TurnSurfaces {
   const whole = attempt(session, inputs, NO_SQUEEZE);
   if (!session.tokenLimit) return whole;
   const { max, count, forTools } = session.tokenLimit;
@@ -67,7 +67,7 @@ export function renderSurfaces(session: Session, inputs: TurnInputs): TurnSurfac
   return { ...over, diagnostics: [...over.diagnostics, warnOfExcess(tokensOf(over), max, inputs.turn)] };
 }
 
-function attempt(session: Session, inputs: TurnInputs, squeeze: Squeeze): TurnSurfaces {
+function attempt(session: CompiledSession, inputs: TurnInputs, squeeze: Squeeze): TurnSurfaces {
   const { catalog, stable } = session;
   const { turn, hooked } = inputs;
   const diagnostics: Diagnostic[] = [];
@@ -115,7 +115,7 @@ function attempt(session: Session, inputs: TurnInputs, squeeze: Squeeze): TurnSu
 
 /** What a section outside the stable half sees. */
 function dynamicContext(
-  session: Session,
+  session: CompiledSession,
   { turn, seenTruncations, suffixes }: TurnInputs,
   files: TurnFiles,
 ): Quoting<Context> {

@@ -11,7 +11,7 @@ import type { Prompt, ToolDefinition } from '../prompt.js';
 import type { Joined } from '../segments.js';
 import type { Contributions } from '../session/contributions.js';
 import { refuseIfTooLarge } from '../session/sections.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 import { anchored } from '../session/session.js';
 import { beforePromptBuild } from './hooks.js';
 import { accountForTurn } from './reports.js';
@@ -38,7 +38,7 @@ export interface Rendered {
 const NO_HALF: Joined = { text: '', segments: [], breakpoints: [] };
 
 /** The prompt of one turn, which has been checked. This is the pipeline's last step. */
-export function renderTurn(session: Session, given: Turn, call: CallInputs): Rendered {
+export function renderTurn(session: CompiledSession, given: Turn, call: CallInputs): Rendered {
   const { run } = session;
   const diagnostics = [...call.diagnostics];
   const turn = resolveTurn(given, session, diagnostics);

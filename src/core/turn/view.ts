@@ -5,7 +5,7 @@ import type { Diagnostic } from '../base/diagnostics.js';
 import { byCodePoint, cleanText, oneLine } from '../base/text.js';
 import type { TurnView } from '../plugin.js';
 import type { ChannelView } from '../preset.js';
-import type { Session } from '../session/session.js';
+import type { CompiledSession } from '../session/session.js';
 
 const NO_CHANNEL: ChannelView = {
   inlineButtons: false,
@@ -19,7 +19,7 @@ const asLine = (text: string | undefined): string | undefined => (text && oneLin
 const asBlock = (text: string | undefined): string | undefined => (text && cleanText(text)) || undefined;
 
 /** A turn with its defaults and its local date filled in. `turn` has been checked. */
-export function resolveTurn(turn: Turn, { run, calendar }: Session, diagnostics: Diagnostic[]): TurnView {
+export function resolveTurn(turn: Turn, { run, calendar }: CompiledSession, diagnostics: Diagnostic[]): TurnView {
   const defaults = factsDefaults.turn as Pick<TurnView, 'trigger' | 'reasoning'>;
   const trigger = turn.trigger ?? defaults.trigger;
   const channel = asLine(turn.channel)?.toLowerCase();

@@ -2,7 +2,7 @@ import { baseModeOf } from '../../core/base/modes.js';
 import { isTree, type Tree, valueAt } from '../../core/data/tree.js';
 import { agentsOf, normalizeAgentId } from '../../core/project/agents.js';
 import type { Facts, Settings } from '../../generated/types.js';
-import type { Built } from '../../presets/openclaw/built.js';
+import type { GatewayPrompt } from '../../presets/openclaw/built.js';
 import type { Disk } from '../disk.js';
 import type { ProjectOptions } from '../options.js';
 import type { OpenClawHome } from './home.js';
@@ -11,7 +11,7 @@ import { projectFolderIn, readRecordings, recordingName, sectionIdsIn } from './
 /** Inside a gateway: the project's folder, if it has one, and what was just built. */
 export interface LiveGateway {
   readonly folder?: string;
-  readonly built: Built;
+  readonly built: GatewayPrompt;
 }
 
 /** In a command: which recording to show. */
@@ -38,16 +38,16 @@ export function wantedRecording(
   };
 }
 
-interface Found {
+interface FoundPrompts {
   /** The prompt to lay the project over, given the project's config, which may not be valid. */
-  readonly builtFor: (written: Tree) => Built | undefined;
+  readonly builtFor: (written: Tree) => GatewayPrompt | undefined;
   /** The ids of the sections that the gateway has built in any run. */
   readonly otherIds: readonly string[];
   /** The plugin's project, in a home that has one or has run the plugin. */
   readonly folder?: string;
 }
 
-export function findBuilt(disk: Disk, use: GatewayUse, home: OpenClawHome, config: Tree): Found {
+export function findBuilt(disk: Disk, use: GatewayUse, home: OpenClawHome, config: Tree): FoundPrompts {
   const agents = agentsOf(config);
   const recordings = new Map(agents.map(({ id }) => [id, disk.memo(readRecordings, home.stateDir, id)]));
   const otherIds = sectionIdsIn([...recordings.values()].flatMap((own) => [...own.values()]));
@@ -55,7 +55,7 @@ export function findBuilt(disk: Disk, use: GatewayUse, home: OpenClawHome, confi
   const folder = projectFolderIn(home.stateDir);
   const isInUse = disk.exists(folder) || otherIds.length > 0;
   const agent = use.agent === undefined ? agents.find(({ isDefault }) => isDefault)?.id : normalizeAgentId(use.agent);
-  const builtFor = (written: Tree): Built | undefined => {
+  const builtFor = (written: Tree): GatewayPrompt | undefined => {
     const modes = [valueAt(written, ['prompt', 'modes'])].find(isTree) as Settings['modes'];
     return recordings.get(agent ?? '')?.get(use.names[baseModeOf(use.mode, modes)] ?? '');
   };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isTree } from '../../core/data/tree.js';
 import { normalizeAgentId } from '../../core/project/agents.js';
 import type { Facts } from '../../generated/types.js';
-import type { Built } from '../../presets/openclaw/built.js';
+import type { GatewayPrompt } from '../../presets/openclaw/built.js';
 import type { Disk } from '../disk.js';
 import { readJsonFile } from '../packages.js';
 
@@ -11,7 +11,7 @@ import { readJsonFile } from '../packages.js';
 const FORMAT = 1;
 export const RECORDINGS = 'recordings';
 
-export interface Recording extends Built {
+export interface Recording extends GatewayPrompt {
   readonly version: number;
 }
 
@@ -29,7 +29,7 @@ export function recordingsFolder(stateDir: string, agent: string): string {
   return path.join(dataFolderIn(stateDir), RECORDINGS, normalizeAgentId(agent));
 }
 
-export function toRecording(built: Built): Recording {
+export function toRecording(built: GatewayPrompt): Recording {
   return { version: FORMAT, ...built };
 }
 

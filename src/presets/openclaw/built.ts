@@ -11,7 +11,7 @@ import { asTemplate, builtinLabel, createSource, isSection, literalSource } from
 // A prompt that a real gateway built. Its sections hold rules that the runtime relies on and that change with each
 // release, so they take the place of promptc's built-ins, word for word.
 
-export interface BuiltSection {
+export interface GatewaySection {
   /** From its heading. */
   readonly id: string;
   readonly cache: 'stable' | 'dynamic';
@@ -21,8 +21,8 @@ export interface BuiltSection {
 }
 
 /** The prompt without its files and its list of skills, which promptc writes. */
-export interface Built {
-  readonly sections: readonly BuiltSection[];
+export interface GatewayPrompt {
+  readonly sections: readonly GatewaySection[];
   readonly skills: readonly SkillInput[];
   readonly model?: string;
   /** The folder that its files came from. */
@@ -46,7 +46,7 @@ const KNOWN_IDS =
   subagent-context reactions watched-sessions heartbeats runtime`.split(/\s+/);
 
 /** The orders of promptc's built-ins of the same place, so that a user's section lands as it does without a gateway. */
-const LANDMARKS: Readonly<Record<string, number>> = {
+const FIXED_ORDERS: Readonly<Record<string, number>> = {
   'stable safety': 240,
   'stable skills': 280,
   'stable workspace': 360,
@@ -67,7 +67,7 @@ const LISTS: Readonly<Record<string, string>> = {
 };
 
 /** promptc's own sections, each with the one of OpenClaw's that makes it needless. */
-const OURS: Readonly<Record<string, string | undefined>> = {
+const OUR_SECTIONS: Readonly<Record<string, string | undefined>> = {
   'project-context': 'project-context',
   'private-context': undefined,
   'dynamic-context': 'dynamic-project-context',
@@ -76,7 +76,7 @@ const OURS: Readonly<Record<string, string | undefined>> = {
 const OWN_FOLDER = 'gateway';
 
 /** What a project is made from. */
-interface Makings {
+export interface ProjectInputs {
   readonly preset: Preset;
   readonly sources: Sources;
 }
@@ -85,13 +85,13 @@ const idsOf = (sources: readonly Source[]): string[] => sources.filter(isSection
 const isCommon = (source: Source): boolean => isSection(source) && identify(source.name).folder === '';
 
 /** Puts a built prompt's sections in the place of the built-ins. */
-export function withBuilt({ preset, sources }: Makings, built: Built): Makings {
+export function withBuilt({ preset, sources }: ProjectInputs, built: GatewayPrompt): ProjectInputs {
   const theirs = sectionSources(built.sections, new Set(idsOf(sources.own.filter(isCommon))));
   const has = (id: string | undefined): boolean => built.sections.some((section) => section.id === id);
   const ours = sources.builtins.filter((source) => {
     const { id, folder } = identify(source.name);
     if (!isSection(source) || folder === OWN_FOLDER) return true;
-    return folder === '' && Object.hasOwn(OURS, id) && !has(OURS[id]);
+    return folder === '' && Object.hasOwn(OUR_SECTIONS, id) && !has(OUR_SECTIONS[id]);
   });
   return {
     preset: {
@@ -120,7 +120,11 @@ function asBuilt(file: BuiltInFile, has: (id: string) => boolean): BuiltInFile {
 }
 
 /** Lets a user's file or config name any section that a gateway may build, which `otherIds` adds to, in a run that lacks it. */
-export function withLacking({ preset, sources }: Makings, otherIds: readonly string[], config: Tree): Makings {
+export function withLacking(
+  { preset, sources }: ProjectInputs,
+  otherIds: readonly string[],
+  config: Tree,
+): ProjectInputs {
   const present = new Set(
     idsOf(sources.builtins.filter((one) => isCommon(one) || identify(one.name).folder === preset.sections.folder)),
   );
@@ -140,11 +144,11 @@ export function withLacking({ preset, sources }: Makings, otherIds: readonly str
   };
 }
 
-function sectionSources(sections: readonly BuiltSection[], amended: ReadonlySet<string>): Source[] {
+function sectionSources(sections: readonly GatewaySection[], amended: ReadonlySet<string>): Source[] {
   const orders = { stable: FIRST_ORDER - STEP, dynamic: FIRST_ORDER - STEP };
   return sections.flatMap((section) => {
     const { id, cache, divided } = section;
-    const order = Math.max(orders[cache] + STEP, LANDMARKS[`${cache} ${id}`] ?? 0);
+    const order = Math.max(orders[cache] + STEP, FIXED_ORDERS[`${cache} ${id}`] ?? 0);
     orders[cache] = order;
     // The foreign lines stand apart only where the rest may go, so that otherwise every line keeps its place.
     if (!divided || !(amended.has(id) || FOR_THE_OWNER.includes(id))) return sourcesOf(section, order);
@@ -156,7 +160,7 @@ function sectionSources(sections: readonly BuiltSection[], amended: ReadonlySet<
 }
 
 /** A section whose words are a partial of plain text, so that nothing in them is ever evaluated. */
-function sourcesOf({ id, cache, text, divided }: BuiltSection, place: number): Source[] {
+function sourcesOf({ id, cache, text, divided }: GatewaySection, place: number): Source[] {
   const isOwners = FOR_THE_OWNER.includes(id);
   const unless = isOwners ? 'unless: [session.restricted]\n' : '';
   const order = isOwners && cache === 'stable' ? AFTER_PRIVATE_FILES + place : place;
