@@ -6,8 +6,9 @@ import type { Plugin } from '../core/plugin.js';
 import type { Facts } from '../generated/types.js';
 import type { CompilerOptions } from '../node/compiler-options.js';
 import { Disk } from '../node/disk.js';
-import { readFacts, writtenPath } from '../node/documents.js';
+import { readFacts } from '../node/documents.js';
 import { STDIN } from '../node/pipes.js';
+import { writtenPath } from '../node/written-paths.js';
 import { refuseBoth, UsageError } from './command.js';
 import type { OutputFlags, SharedFlags } from './flags.js';
 

@@ -58,6 +58,7 @@ export function buildAgentSystemPrompt(input: RenderInput = {}): Prompt {
   const facts = rest as Schema.Facts;
   const own = [...inlineSources('sections', sections), ...inlineSources('templates', templates)];
   const settings = settingsFor(facts, given);
+  // Making a project checks every template, so the default one serves wherever it would come out the same.
   const isUsual =
     own.length === 0 &&
     settings.builtins === 'all' &&

@@ -1,4 +1,5 @@
 import fs, { type Stats } from 'node:fs';
+import os from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { cachedByIdentity } from '../core/base/cached.js';
 import { CACHE_BYTES, formatBytes } from '../core/base/limits.js';
@@ -36,12 +37,15 @@ const NO_ENTRIES: ReadonlyMap<string, EntryKind> = new Map();
  * compiles cannot mix their records.
  */
 export class Disk {
+  /** If not, no observation is recorded, so every memo holds for good. */
   protected readonly mayChange: boolean = true;
   readonly #memos = new LRUCache<string, Memo>({ maxSize: CACHE_BYTES, sizeCalculation: ({ weight }) => weight });
   readonly #onInput: ((path: string) => void) | undefined;
   #computing: { readonly memo: Memo; readonly previous: Memo | undefined } | undefined;
+  /** Counts the outermost calls of `memo`. Within one, no memo is checked twice. */
   #pass = 0;
   #readers = 0;
+  /** Stands for a function in a memo's key. */
   readonly #numberOf = cachedByIdentity((_reader: object) => this.#readers++);
 
   /** `onInput` hears of every path that is read or re-checked, whether or not it exists. */
@@ -111,6 +115,10 @@ export class Disk {
 
   env(name: string): string | undefined {
     return this.observe(() => (Object.hasOwn(process.env, name) && process.env[name]) || undefined);
+  }
+
+  homeFolder(): string {
+    return this.observe(os.homedir);
   }
 
   #lstat(path: string): Stats | undefined {

@@ -1,9 +1,8 @@
-import os from 'node:os';
 import path from 'node:path';
 import { fail, type Place } from '../core/base/diagnostics.js';
 import { LIMITS } from '../core/base/limits.js';
 import { createDocument, parseDocument } from '../core/data/document.js';
-import { copyWithProvenance, isTree, placeOf, provenanceOf, type Tree } from '../core/data/tree.js';
+import { copyWithProvenance, placeOf } from '../core/data/tree.js';
 import { readAsMeant, walk } from '../core/data/walk.js';
 import { expectTree } from '../core/project/config.js';
 import { factsSchema } from '../generated/schemas.js';
@@ -48,21 +47,4 @@ export function readFacts(disk: Disk, file: string): Facts {
   }
   walk(facts, factsSchema(), readAsMeant);
   return facts;
-}
-
-/** The path written at `container[key]`: `~` is the home folder, and a relative path starts at the config or facts file. */
-export function writtenPath(disk: Disk, container: unknown, key: string | number): string | undefined {
-  const written = isTree(container) || Array.isArray(container) ? (container as Tree)[key] : undefined;
-  if (typeof written !== 'string' || written.trim() === '') return undefined;
-  const { base = '', home } = provenanceOf(container, String(key))?.document ?? {};
-  const expanded = expandHome(written.trim(), () => home ?? disk.observe(os.homedir));
-  return path.resolve(base, expanded);
-}
-
-export function writtenPaths(disk: Disk, list: readonly string[]): string[] {
-  return list.flatMap((_, index) => writtenPath(disk, list, index) ?? []);
-}
-
-export function expandHome(written: string, home: () => string): string {
-  return written.replace(/^~(?=$|[\\/])/, home);
 }

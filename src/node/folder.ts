@@ -1,4 +1,3 @@
-import os from 'node:os';
 import path from 'node:path';
 import { globMatcher } from '../core/base/globs.js';
 import { picomatch } from '../core/base/lazy.js';
@@ -7,9 +6,9 @@ import { levelsUp } from '../core/base/paths.js';
 import { foldName } from '../core/base/text.js';
 import type { Unreadable } from '../core/files/workspace.js';
 import type { Disk, FileText } from './disk.js';
-import { expandHome } from './documents.js';
 import { entryPath, isInside, relativePath } from './paths.js';
 import type { EntryKind } from './stats.js';
+import { expandHome } from './written-paths.js';
 
 export interface Located {
   /** The path from the workspace, in the letter case that it has on disk. */
@@ -122,10 +121,8 @@ export class Folder {
 
   /** Where a path from the workspace, or from `~`, is on this machine. */
   resolve(relative: string): string {
-    return path.resolve(
-      this.#root,
-      expandHome(relative, () => this.#disk.observe(os.homedir)),
-    );
+    const expanded = expandHome(relative, () => this.#disk.homeFolder());
+    return path.resolve(this.#root, expanded);
   }
 
   #child(parent: Located, name: string): Located {

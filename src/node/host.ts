@@ -28,7 +28,7 @@ export function repositoryOf(disk: Disk, workspace: string, configured: string |
   if (named && isInside(named, real)) return named;
   const found = findRepo(disk, real, Infinity);
   // Some keep their dotfiles in git. That must not open their whole home to every folder in it.
-  return found === undefined || found === disk.follow(disk.observe(os.homedir)) ? real : found;
+  return found === undefined || found === disk.follow(disk.homeFolder()) ? real : found;
 }
 
 /** The paths from a workspace to each folder from `root` down to it: `../../`, `../` and the empty one. */

@@ -19,7 +19,6 @@ import type { GatewayPrompt, ProjectInputs } from '../presets/openclaw/built.js'
 import { withBuilt, withLacking } from '../presets/openclaw/built.js';
 import { choosePreset } from '../presets/presets.js';
 import type { Disk } from './disk.js';
-import { writtenPath, writtenPaths } from './documents.js';
 import { readWithIncludes } from './includes.js';
 import type { GatewayUse } from './openclaw/gateway-use.js';
 import { findBuilt } from './openclaw/gateway-use.js';
@@ -29,6 +28,7 @@ import type { ProjectOptions } from './options.js';
 import { findOwnFiles, pathIn } from './own-files.js';
 import { toPosix } from './paths.js';
 import { installedBuiltins, readBuiltins, readOwnSources } from './sources.js';
+import { writtenPath, writtenPaths } from './written-paths.js';
 
 /** A project, with where its parts are on disk. */
 export interface DiskProject extends ConfiguredProject {

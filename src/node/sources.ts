@@ -10,7 +10,7 @@ import { builtinLabel, createSource, type Source } from '../core/template/source
 import { Disk } from './disk.js';
 import { readSourceFile } from './documents.js';
 import { DANGLING, UNLISTABLE } from './folder.js';
-import { isPackage } from './packages.js';
+import { isPackage } from './json-files.js';
 import { entryPath } from './paths.js';
 
 export const TEMPLATE_ENDING = /\.(hbs|handlebars)$/i;
@@ -26,18 +26,26 @@ export function packageRoot(disk: Disk): string | undefined {
 }
 
 /** How one tree of `.hbs` files is read. */
-interface Reading {
+interface FolderRules {
   readonly labelOf: (name: string) => string;
   /** Whether the folder of this name, such as `sections/codex`, has more of them. */
   readonly enters: (name: string) => boolean;
+  /** The name of a folder that is left out without a warning. */
+  readonly passesOver?: string;
   readonly diagnostics: Diagnostic[];
 }
 
 export function readBuiltins(disk: Disk, diagnostics: Diagnostic[]): readonly Source[] {
   const root = packageRoot(disk);
-  const reading: Reading = { labelOf: builtinLabel, enters: () => true, diagnostics };
+  // The starter projects are copied by `init`, not rendered.
+  const rules: FolderRules = {
+    labelOf: builtinLabel,
+    enters: () => true,
+    passesOver: 'templates/starters',
+    diagnostics,
+  };
   const read = (kind: string): Source[] =>
-    root === undefined ? [] : readFolder(disk, path.join(root, kind), kind, reading);
+    root === undefined ? [] : readFolder(disk, path.join(root, kind), kind, rules);
   const sources = [...read('sections'), ...read('templates')];
   return sources.length > 0 ? sources : embeddedSources();
 }
@@ -73,8 +81,8 @@ function readSource(disk: Disk, name: string, file: string, label: string): Sour
 }
 
 /** Names are in lower case. */
-function readFolder(disk: Disk, folder: string, prefix: string, reading: Reading): Source[] {
-  const { labelOf, enters, diagnostics } = reading;
+function readFolder(disk: Disk, folder: string, prefix: string, rules: FolderRules): Source[] {
+  const { labelOf, enters, passesOver, diagnostics } = rules;
   const real = disk.realPath(folder);
   const entries = real === undefined ? undefined : disk.list(real);
   if (!entries && disk.exists(folder)) {
@@ -87,7 +95,7 @@ function readFolder(disk: Disk, folder: string, prefix: string, reading: Reading
   for (const [entry, kind] of entries ?? []) {
     const file = entryPath(folder, entry);
     const name = `${prefix}/${entry.toLowerCase().replace(TEMPLATE_ENDING, '')}`;
-    if (NOT_A_TEMPLATE.test(entry)) continue;
+    if (NOT_A_TEMPLATE.test(entry) || name === passesOver) continue;
     const original = originalOf(entry);
     if (original !== undefined && entries?.has(original)) {
       const hint = `Merge it into ${original} and remove it, or give it a name of its own.`;
@@ -103,9 +111,7 @@ function readFolder(disk: Disk, folder: string, prefix: string, reading: Reading
         diagnostics.push(error('template-duplicate', message, { file, hint: 'Rename or remove one of them.' }));
       }
     } else if (enters(name) && (kind === 'folder' || (kind === 'link' && prefix === 'sections'))) {
-      // The starter projects are copied by `init`, not rendered.
-      if (labelOf === builtinLabel && name === 'templates/starters') continue;
-      for (const source of readFolder(disk, file, name, reading)) sources.set(source.name, source);
+      for (const source of readFolder(disk, file, name, rules)) sources.set(source.name, source);
     } else {
       const hint = kind === 'folder' ? 'Move its files one level up.' : 'Give it the ending .hbs.';
       diagnostics.push(warning('template-ignored', `${entry} is not a .hbs file, so it is not used.`, { file, hint }));

@@ -1,14 +1,14 @@
 import path from 'node:path';
-import { fail, throwIfErrors } from '../core/base/diagnostics.js';
+import { error, PromptcError, throwIfErrors } from '../core/base/diagnostics.js';
 import { once } from '../core/base/lazy.js';
 import { loadTokenCounter } from '../core/base/tokens.js';
 import { NO_WORKSPACE, type Workspace } from '../core/files/workspace.js';
 import type { Compiled } from '../core/pipeline.js';
 import { Pipeline } from '../core/pipeline.js';
 import type { Store } from '../core/store.js';
+import type { Host } from '../generated/types.js';
 import type { CompilerOptions } from './compiler-options.js';
 import { Disk } from './disk.js';
-import { writtenPath } from './documents.js';
 import { findPrograms, findVariables, readHost } from './host.js';
 import type { GatewayUse, LiveGateway } from './openclaw/gateway-use.js';
 import { wantedRecording } from './openclaw/gateway-use.js';
@@ -22,6 +22,7 @@ import { skillRoots } from './skills/roots.js';
 import { scanSkillRoot } from './skills/scan.js';
 import type { WorkspaceRequest } from './workspace.js';
 import { missingWorkspace, readNamedFile, readNotes, readWithBase, readWorkspace } from './workspace.js';
+import { writtenPath } from './written-paths.js';
 
 export type DiskPipeline = Pipeline<DiskProject>;
 export type DiskCompiled = Compiled<DiskProject>;
@@ -86,29 +87,27 @@ export function diskStore(options: ProjectOptions, disk: Disk, live?: () => Live
       const dir = run.workspace && path.resolve(run.workspace);
       const workspace = readFiles(project, dir);
       // A workspace that the caller named is a mistake if it is missing, and not one yet to be made.
-      if (dir && !workspace.exists && (facts.workspace ?? options.workspace) !== undefined)
-        fail(...missingWorkspace(dir));
+      const isNamed = (facts.workspace ?? options.workspace) !== undefined;
+      if (dir && !workspace.exists && isNamed) throw new PromptcError([missingWorkspace(dir, error)]);
       const request = { agent: run.agent, workspace: workspace.exists ? dir : undefined, pluginSkills, hermetic };
       const givenSkills = project.built?.skills;
       const roots = (givenSkills ? [] : skillRoots(disk, project, request)).map((root) =>
         disk.memo(scanSkillRoot, root, scanOptions(project)),
       );
       const { host } = facts;
-      const lookUp = (kind: 'bins' | 'env', find: typeof findPrograms): readonly string[] =>
-        host?.[kind]?.slice() ??
-        (hermetic
-          ? []
-          : disk.memo(
-              find,
-              roots.flatMap(({ wanted }) => wanted[kind]),
-            ));
+      const lookUp = (kind: 'bins' | 'env', find: typeof findPrograms): readonly string[] => {
+        if (host?.[kind]) return host[kind].slice();
+        const names = roots.flatMap(({ wanted }) => wanted[kind]);
+        return hermetic ? [] : disk.memo(find, names);
+      };
+      const gatherHost = (): Host => (hermetic ? {} : disk.memo(readHost, dir, project.paths.repoRoot));
       const os = host?.os ?? (hermetic ? undefined : process.platform);
       return {
         workspace,
         roots,
         givenSkills,
         platform: { os, bins: lookUp('bins', findPrograms), env: lookUp('env', findVariables) },
-        host: host ? { ...host } : hermetic ? {} : disk.memo(readHost, dir, project.paths.repoRoot),
+        host: host ? { ...host } : gatherHost(),
       };
     },
 

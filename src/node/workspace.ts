@@ -1,9 +1,10 @@
 import path from 'node:path';
-import type { Diagnostic } from '../core/base/diagnostics.js';
+import type { Diagnostic, error } from '../core/base/diagnostics.js';
 import { warning } from '../core/base/diagnostics.js';
 import { isGlob } from '../core/base/globs.js';
 import { LIMITS } from '../core/base/limits.js';
 import { groupBy } from '../core/base/lists.js';
+import { startsOutside } from '../core/base/paths.js';
 import { withBase } from '../core/files/base.js';
 import { copiesOfPrivateText } from '../core/files/private-copies.js';
 import { isMissing } from '../core/files/session-file.js';
@@ -12,15 +13,15 @@ import { fileTable } from '../core/files/table.js';
 import type { Workspace, WorkspaceFile } from '../core/files/workspace.js';
 import { NO_WORKSPACE } from '../core/files/workspace.js';
 import type { Disk } from './disk.js';
-import { writtenPaths } from './documents.js';
 import type { Located } from './folder.js';
 import { DANGLING, Folder } from './folder.js';
 import { levelsDown, repositoryOf } from './host.js';
 import { readImports } from './imports.js';
-import { readJsonField } from './packages.js';
+import { readJsonField } from './json-files.js';
 import { relativePath } from './paths.js';
+import { writtenPaths } from './written-paths.js';
 
-// Each of these is called through `disk.memo`.
+// The functions that take a `Disk` are called through `disk.memo`.
 
 /** A workspace's folder, and how to read it. */
 export interface WorkspaceRequest {
@@ -50,12 +51,9 @@ function open(disk: Disk, { dir, layout, allowRoots, repoRoot }: WorkspaceReques
   return { folder: new Folder(disk, disk.follow(dir), bounds, secretPaths), table, top };
 }
 
-export function missingWorkspace(file: string): [string, string, { file: string; hint: string }] {
-  return [
-    'workspace-missing',
-    'The workspace is not a folder that exists.',
-    { file, hint: 'Check the path, or create the folder.' },
-  ];
+export function missingWorkspace(dir: string, diagnose: typeof error | typeof warning): Diagnostic {
+  const hint = 'Check the path, or create the folder.';
+  return diagnose('workspace-missing', 'The workspace is not a folder that exists.', { file: dir, hint });
 }
 
 /** Reads a workspace, if there is one, with the files of `base` standing in for those that it lacks. */
@@ -68,7 +66,7 @@ export function readWorkspace(disk: Disk, request: WorkspaceRequest): Workspace 
   const { dir, layout } = request;
   const { folder, table, top } = open(disk, request);
   const exists = disk.stat(disk.follow(dir))?.isDirectory() ?? false;
-  const diagnostics = exists ? [] : [warning(...missingWorkspace(dir))];
+  const diagnostics = exists ? [] : [missingWorkspace(dir, warning)];
   const privateIds = new Set<string | undefined>();
   const read = (located: Located): WorkspaceFile => {
     const rule = table.ruleFor(located.path);
@@ -97,7 +95,7 @@ export function readWorkspace(disk: Disk, request: WorkspaceRequest): Workspace 
     return matches?.map(read) ?? [];
   };
   const filesOf = (entry: string): WorkspaceFile[] => {
-    if (!table.ruleFor(entry).ancestors || /^(\/|~|\.\.\/|\w:)/.test(entry))
+    if (!table.ruleFor(entry).ancestors || startsOutside(entry))
       return filesAt('', entry, (name) => folder.locate(name));
     const found = levelsDown(disk, top, dir).flatMap((level) => filesAt(level, entry, (name) => folder.probe(name)));
     // It is missing only if no folder has it.

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { warning } from '../../core/base/diagnostics.js';
 import { lineAt } from '../../core/base/text.js';
 import { Disk } from '../../node/disk.js';
-import { expandHome } from '../../node/documents.js';
 import { localMentionsIn } from '../../node/imports.js';
+import { expandHome } from '../../node/written-paths.js';
 import { type Rule, sentFiles } from './subject.js';
 
 export const fileThatIsOnlyAComment: Rule = (subject) =>

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { merge } from '../../core/data/tree.js';
 import type { Facts } from '../../generated/types.js';
 import { Disk } from '../../node/disk.js';
-import { expandHome } from '../../node/documents.js';
 import { isInside } from '../../node/paths.js';
 import type { DiskPipeline } from '../../node/store.js';
+import { expandHome } from '../../node/written-paths.js';
 import type { Case } from '../scenarios.js';
 import { isKeptOutOfGit } from './git.js';
 

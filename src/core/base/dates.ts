@@ -14,8 +14,11 @@ function dateFormat(timeZone: string): Intl.DateTimeFormat {
 export function knownTimeZone(name: string): string | undefined {
   // The list lacks aliases, but the first formatter of a process costs 20 ms.
   const listed = listedZones().find((zone) => zone.toLowerCase() === name.toLowerCase());
+  if (listed) return listed;
   try {
-    return listed ?? (dateFormat(name) && name);
+    // It throws on an unknown zone.
+    dateFormat(name);
+    return name;
   } catch {
     return undefined;
   }

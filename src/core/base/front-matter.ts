@@ -12,8 +12,13 @@ export interface FrontMatter {
 
 /** Finds the block between two `---` lines that opens a file. Blank lines may come first. */
 export function findFrontMatter(text: string): FrontMatter | undefined {
-  const opening = /^\s*---[ \t]*(ya?ml[ \t]*)?(\n|$)/i.exec(text)?.[0];
-  return opening === undefined ? undefined : frontMatterFrom(text, opening.length);
+  const start = firstFieldStart(text);
+  return start === undefined ? undefined : frontMatterFrom(text, start);
+}
+
+/** Just after the opening `---` line, if the text has one. */
+export function firstFieldStart(text: string): number | undefined {
+  return /^\s*---[ \t]*(ya?ml[ \t]*)?(\n|$)/i.exec(text)?.[0].length;
 }
 
 /** The front matter whose first field starts at `start`. */

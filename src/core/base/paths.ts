@@ -19,6 +19,11 @@ export function isBelow(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
+/** Whether a path of the config starts outside the workspace: at a root, a drive, the home folder or `../`. */
+export function startsOutside(path: string): boolean {
+  return /^(\/|~|\.\.\/|\w:)/.test(path);
+}
+
 /** How many folders above the workspace a path from it starts. */
 export function levelsUp(path: string): number {
   return (/^(\.\.\/)*/.exec(path)?.[0].length ?? 0) / 3;

@@ -1,7 +1,11 @@
-import { FENCE_START, headingAt, type Landmarks, landmarksOf, openFence } from '../base/markdown.js';
+import { headingAt, type Landmarks, landmarksOf, openFence } from '../base/markdown.js';
 import { largestThatFits } from '../base/search.js';
-import { lineAt, lineStart } from '../base/text.js';
-import { boundaryAfter, boundaryBefore, shorten } from './graphemes.js';
+import { lineAt } from '../base/text.js';
+import { headEndWithin, lineStartsNear, NO_SLACK, type Slack, tailStartWithin } from './cut-points.js';
+import { boundaryBefore, shorten } from './graphemes.js';
+
+// A cut is a head, a marker and a tail. The marker's size depends on what lies between the two, and so do the fences
+// that must be closed. So each candidate is put together as a draft, and measured.
 
 /** What a marker may say of the text that it stands for. */
 export interface Gap {
@@ -22,7 +26,7 @@ export interface CutOptions {
   readonly tail: number;
 }
 
-/** What stays the same while the ends of one cut are sought. */
+/** What stays the same from one draft to the next. */
 interface Job extends CutOptions {
   readonly text: string;
   readonly share: number;
@@ -38,15 +42,17 @@ interface Ends {
   readonly tailStart: number;
 }
 
-type Attempt = Cut & Ends;
+type Draft = Cut & Ends;
 
+// These five are parts of the share.
 const LEAST_USE = 0.9;
 const LINE_END_SLACK = 0.08;
 const WORD_END_SLACK = 0.03;
-const HEADINGS_SHARE = 0.06;
+const MOST_FOR_MARKER = 0.5;
+const MOST_FOR_HEADINGS = 0.06;
+
 const MOST_HEADING_CHARS = 600;
 const MOST_TITLE_CHARS = 60;
-const MOST_FENCE_CHARS = 16;
 export const NO_DETAIL: Gap = { headings: [], moreHeadings: 0 };
 
 /**
@@ -55,102 +61,83 @@ export const NO_DETAIL: Gap = { headings: [], moreHeadings: 0 };
  */
 export function cut(text: string, share: number, options: CutOptions): Cut {
   const lastLine = lineAt(text, text.length);
-  const detailed: Job = { ...options, text, share, landmarks: landmarksOf(text), lastLine, isDetailed: true };
-  // Detail in the marker must not crowd out the text.
-  const hasRoomForDetail = assemble(detailed, { headEnd: 0, tailStart: text.length }).text.length <= share / 2;
-  const preferred = hasRoomForDetail ? neatest(detailed) : undefined;
-  const marked = usesShare(preferred, share) ? preferred : neatest({ ...detailed, isDetailed: false });
-  if (marked) return { text: marked.text, lost: marked.lost };
-  const head = text.slice(0, boundaryBefore(text, share));
-  const bare = head.slice(0, openFence(head)?.start);
-  return { text: bare, lost: lostLines(detailed, { headEnd: bare.length, tailStart: text.length }) };
+  const job: Job = { ...options, text, share, landmarks: landmarksOf(text), lastLine, isDetailed: true };
+  const chosen = withDetailedMarker(job) ?? neatestDraft({ ...job, isDetailed: false }) ?? withoutMarker(job);
+  return { text: chosen.text, lost: chosen.lost };
 }
 
-function usesShare(attempt: Cut | undefined, share: number): boolean {
-  return attempt !== undefined && attempt.text.length >= share * LEAST_USE;
+/** Undefined where the detail would crowd out the text. */
+function withDetailedMarker(job: Job): Draft | undefined {
+  const markerAlone = draftOf(job, { headEnd: 0, tailStart: job.text.length });
+  if (markerAlone.text.length > job.share * MOST_FOR_MARKER) return undefined;
+  const draft = neatestDraft(job);
+  return draft && usesShare(job, draft) ? draft : undefined;
 }
 
-/** Of the cuts that use the share: between lines, else between words, else wherever it must be. */
-function neatest(job: Job): Attempt | undefined {
+/** For a share that is too small for any marker: the head alone, up to any fence that it would leave open. */
+function withoutMarker(job: Job): Cut {
+  const head = job.text.slice(0, boundaryBefore(job.text, job.share));
+  const text = head.slice(0, openFence(head)?.start);
+  return { text, lost: lostLines(job, { headEnd: text.length, tailStart: job.text.length }) };
+}
+
+/** Of the drafts that use the share: between lines, else words, else anywhere. Undefined if no marker fits. */
+function neatestDraft(job: Job): Draft | undefined {
   const { text, share } = job;
-  const byWords = shrinkToFit(job, (room) => endsFor(job, room, share));
+  const slack = { forLine: share * LINE_END_SLACK, forWord: share * WORD_END_SLACK };
+  const byWords = shrinkToFit(job, (room) => endsWithin(job, room, slack));
   if (!byWords) return undefined;
-  const { tailStart } = byWords;
-  // The tail may move to the start of a line on either side, while the parts stay in proportion.
-  const byLines = (text[tailStart - 1] === '\n' ? [] : [nextLineStart(text, tailStart), lineStart(text, tailStart)])
-    .filter((start) => Math.abs(start - tailStart) <= (text.length - tailStart) / 2)
-    .map((start) =>
-      shrinkToFit(job, (room) => ({
-        headEnd: headEndFor(text, room - (text.length - start), share),
-        tailStart: start,
-      })),
-    );
-  return [...byLines, byWords].find((one) => usesShare(one, share)) ?? fullest(job, byWords);
+  for (const tailStart of lineStartsNear(text, byWords.tailStart)) {
+    const tailChars = text.length - tailStart;
+    const byLines = shrinkToFit(job, (room) => ({ headEnd: headEndWithin(text, room - tailChars, slack), tailStart }));
+    if (byLines && usesShare(job, byLines)) return byLines;
+  }
+  if (usesShare(job, byWords)) return byWords;
+  const fullest = fullestDraft(job);
+  return fullest.text.length > byWords.text.length && fullest.text.length <= share ? fullest : byWords;
+}
+
+function usesShare({ share }: Job, draft: Draft): boolean {
+  return draft.text.length >= share * LEAST_USE;
 }
 
 /** Gives up room for text until the marker and the fences fit too. */
-function shrinkToFit(job: Job, endsWithin: (room: number) => Ends): Attempt | undefined {
-  for (let room = job.share; ; ) {
-    const attempt = assemble(job, endsWithin(room));
-    const excess = attempt.text.length - job.share;
-    if (excess <= 0) return attempt;
+function shrinkToFit(job: Job, endsFor: (room: number) => Ends): Draft | undefined {
+  let room = job.share;
+  while (true) {
+    const draft = draftOf(job, endsFor(room));
+    const excess = draft.text.length - job.share;
+    if (excess <= 0) return draft;
     if (room === 0) return undefined;
-    room = Math.max(0, Math.min(room, attempt.headEnd + job.text.length - attempt.tailStart) - excess);
+    const keptChars = draft.headEnd + job.text.length - draft.tailStart;
+    room = Math.max(0, Math.min(room, keptChars) - excess);
   }
 }
 
-function fullest(job: Job, known: Attempt): Attempt {
-  const within = (room: number): Attempt => assemble(job, endsFor(job, room, 0));
-  const found = within(largestThatFits(0, job.share, (room) => within(room).text.length <= job.share));
-  return found.text.length > known.text.length && found.text.length <= job.share ? found : known;
+/** Keeps all that it can, even if that splits a word. */
+function fullestDraft(job: Job): Draft {
+  const draftWithin = (room: number): Draft => draftOf(job, endsWithin(job, room, NO_SLACK));
+  return draftWithin(largestThatFits(0, job.share, (room) => draftWithin(room).text.length <= job.share));
 }
 
-function assemble(job: Job, ends: Ends): Attempt {
-  const { text, landmarks } = job;
-  const { headEnd, tailStart } = ends;
+/** Divides `room` between the head and the tail. The tail gets what the head leaves. */
+function endsWithin({ text, tail }: Job, room: number, slack: Slack): Ends {
+  const headEnd = headEndWithin(text, Math.floor(room * (1 - tail)), slack);
+  return { headEnd, tailStart: tail > 0 ? tailStartWithin(text, room - headEnd, slack) : text.length };
+}
+
+function draftOf(job: Job, ends: Ends): Draft {
   const lost = lostLines(job, ends);
   const gap = job.isDetailed ? { lines: { from: lost.from, to: lost.to }, ...headingsBetween(job, ends) } : NO_DETAIL;
-  const reopened = landmarks.fences.find(({ start, end }) => start < tailStart && tailStart < end);
-  const tail = tailStart < text.length ? (reopened ? `${reopened.opener}\n` : '') + text.slice(tailStart) : '';
-  const parts = [closeFence(text.slice(0, headEnd)), job.marker(gap), closeFence(tail)];
+  const parts = [closeFence(job.text.slice(0, ends.headEnd)), job.marker(gap), closeFence(tailOf(job, ends))];
   return { ...ends, text: parts.filter(Boolean).join('\n'), lost };
 }
 
-function lostLines({ text, lastLine }: Job, { headEnd, tailStart }: Ends): Cut['lost'] {
-  const tail = text.slice(tailStart - 1);
-  const to = lastLine - lineAt(tail, tail.length) + 1;
-  return { from: Math.min(to, lineAt(text, headEnd + 1)), to, of: lastLine };
-}
-
-/** Each end may give up a small part of `spare`, to fall between lines or words. */
-function endsFor({ text, tail }: Job, room: number, spare: number): Ends {
-  const headEnd = headEndFor(text, Math.floor(room * (1 - tail)), spare);
-  return { headEnd, tailStart: tail > 0 ? tailStartFor(text, room - headEnd, spare) : text.length };
-}
-
-function headEndFor(text: string, room: number, spare: number): number {
-  if (room <= 0) return 0;
-  const lineEnd = text.lastIndexOf('\n', room);
-  if (lineEnd > 0 && room - lineEnd <= spare * LINE_END_SLACK) return lineEnd;
-  const wordEnd = text.lastIndexOf(' ', room);
-  return boundaryBefore(text, wordEnd > 0 && room - wordEnd <= spare * WORD_END_SLACK ? wordEnd : room);
-}
-
-function tailStartFor(text: string, room: number, spare: number): number {
-  const earliest = text.length - room;
-  const toWord = text.slice(earliest - 1, earliest + spare * WORD_END_SLACK).search(/\s/);
-  const start = boundaryAfter(text, earliest + Math.max(0, toWord));
-  const rest = text.slice(start, nextLineStart(text, start + 1));
-  // Half a fence line, or the rest of a line that happens to read as one, would turn code and prose inside out.
-  const line = text.slice(lineStart(text, start), start) + rest;
-  if (rest.length <= MOST_FENCE_CHARS && openFence(line)) return nextLineStart(text, start);
-  const lookalike = text[start - 1] === '\n' ? undefined : FENCE_START.exec(rest)?.[0];
-  return lookalike ? boundaryAfter(text, start + lookalike.length - 2) : start;
-}
-
-/** `offset` itself, if a line starts there. */
-function nextLineStart(text: string, offset: number): number {
-  return text.indexOf('\n', offset - 1) + 1 || text.length;
+/** A tail that starts inside a code fence opens it again. */
+function tailOf({ text, landmarks }: Job, { tailStart }: Ends): string {
+  if (tailStart >= text.length) return '';
+  const fence = landmarks.fences.find(({ start, end }) => start < tailStart && tailStart < end);
+  return fence ? `${fence.opener}\n${text.slice(tailStart)}` : text.slice(tailStart);
 }
 
 function closeFence(text: string): string {
@@ -158,17 +145,25 @@ function closeFence(text: string): string {
   return fence ? `${text}\n${fence.closer}` : text;
 }
 
+function lostLines({ text, lastLine }: Job, { headEnd, tailStart }: Ends): Cut['lost'] {
+  // Counted back from the end, since the tail is short and the text may be very long.
+  const fromLastLost = text.slice(tailStart - 1);
+  const to = lastLine - lineAt(fromLastLost, fromLastLost.length) + 1;
+  return { from: Math.min(to, lineAt(text, headEnd + 1)), to, of: lastLine };
+}
+
+/** As many titles of the lost headings as the marker has room for, and a count of the rest. */
 function headingsBetween({ text, landmarks, share }: Job, ends: Ends): Omit<Gap, 'lines'> {
   const { headings } = landmarks;
   const countBefore = (offset: number): number =>
     largestThatFits(0, headings.length, (count) => (headings[count - 1] ?? 0) < offset);
   const end = countBefore(ends.tailStart);
   const titles = new Set<string>();
-  let room = Math.min(MOST_HEADING_CHARS, share * HEADINGS_SHARE);
+  let room = Math.min(MOST_HEADING_CHARS, share * MOST_FOR_HEADINGS);
   let next = countBefore(ends.headEnd);
   for (; next < end; next++) {
     const title = shorten(headingAt(text, headings[next] ?? 0).title, MOST_TITLE_CHARS);
-    room -= title.length + 2;
+    room -= title.length + ', '.length;
     if (room < 0) break;
     if (title) titles.add(title);
   }

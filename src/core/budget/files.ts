@@ -1,11 +1,10 @@
 import { sha256 } from '#digest';
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { sum } from '../base/lists.js';
-import { findConflict } from '../base/markdown.js';
 import { evenCap } from '../base/search.js';
-import { lineAt, oneLine } from '../base/text.js';
-import type { Candidate } from '../files/session-file.js';
-import { hostPath, type SessionFile } from '../files/session-file.js';
+import { oneLine } from '../base/text.js';
+import { type Candidate, hostPath, type SessionFile } from '../files/session-file.js';
+import { warnOfDamage } from '../files/warnings.js';
 import type { WorkspaceFile } from '../files/workspace.js';
 import type { FileReport } from '../prompt.js';
 import type { Run } from '../run.js';
@@ -29,7 +28,9 @@ export interface Budget {
   readonly setting: string;
 }
 
+/** The part of a cut file's share that goes to its end. */
 const TAIL = 0.25;
+/** The part of the total that the stable files leave to the dynamic ones. */
 const DYNAMIC_RESERVE = 0.05;
 export const TOTAL_SETTING = 'agents.defaults.bootstrapTotalMaxChars';
 
@@ -110,25 +111,6 @@ export function fitFile<File extends Candidate>(
   };
   const diagnostic = warning('file-truncated', `${path} is cut, and ${loss}`, details);
   return { ...fitted(text, 'truncated', `Its ${loss}`, diagnostic), slices };
-}
-
-/** What is wrong with a file that goes in all the same. */
-function warnOfDamage(file: Candidate, run: Run): Diagnostic[] {
-  const { path, text = '', garbledLine, skippedLines = 0 } = file;
-  const conflict = findConflict(text);
-  const warn = (code: string, fault: string, line: number, hint: string): Diagnostic =>
-    warning(code, `${path} has ${fault} at line ${line}.`, { file: hostPath(run, file), line, column: 1, hint });
-  return [
-    garbledLine &&
-      warn('file-garbled', 'bytes that are not UTF-8', garbledLine, 'Check that line, and save it as UTF-8.'),
-    conflict !== undefined &&
-      warn(
-        'file-conflict',
-        "git's conflict markers",
-        lineAt(text, conflict) + skippedLines,
-        'Keep one side, and remove the markers.',
-      ),
-  ].filter((diagnostic) => typeof diagnostic === 'object');
 }
 
 export function leftOutReport(

@@ -27,9 +27,12 @@ export function boundaryAfter(text: string, offset: number): number {
   return start < offset ? end : start;
 }
 
+/** The part of `max` that a shortened line keeps, at the least, to end after a whole word. */
+export const LEAST_KEPT = 0.8;
+
 /** Shortens one line to `max` characters with an ellipsis, after a whole word if one ends near there. */
 export function shorten(line: string, max: number): string {
   if (line.length <= max) return line;
   const wordEnd = line.lastIndexOf(' ', max - 1);
-  return `${line.slice(0, wordEnd >= max * 0.8 ? wordEnd : boundaryBefore(line, max - 1))}…`;
+  return `${line.slice(0, wordEnd >= max * LEAST_KEPT ? wordEnd : boundaryBefore(line, max - 1))}…`;
 }

@@ -6,7 +6,7 @@ import type { Skill } from '../skills/choose.js';
 import { labelled } from '../template/quotes.js';
 import type { RenderTemplate } from '../template/render-template.js';
 import type { Budget } from './files.js';
-import { shorten } from './graphemes.js';
+import { LEAST_KEPT, shorten } from './graphemes.js';
 
 export interface SkillList {
   readonly text: string;
@@ -37,14 +37,14 @@ export function skillsBudget({ maxChars }: SkillSettings): Budget {
 
 /**
  * Fits the list by the least harmful step that suffices: the compact form, shorter descriptions, none, fewer skills.
- * A caller that tries many budgets for the same skills passes one `earlier`, so that no list is rendered twice.
+ * A caller that tries many budgets for the same skills passes one `rendered` map, so that no list is rendered twice.
  */
 export function fitSkills(
   eligible: readonly Skill[],
   settings: SkillSettings,
   budget: Budget,
   render: RenderTemplate,
-  earlier = new Map<string, SkillList>(),
+  rendered = new Map<string, SkillList>(),
 ): SkillList {
   // The sort is stable, so within one root the last names go first.
   const byStrength = eligible.toSorted((a, b) => b.rank - a.rank).slice(0, settings.maxCount);
@@ -59,27 +59,29 @@ export function fitSkills(
         : render('skills-compact', { roots: byRoot(skills, descriptionCap, mark), dropped });
     return { text: list((_, entry) => entry), marked: once(() => list(asSkillEntry)), listed, descriptionCap, budget };
   };
-  const tried = (form: Form, count: number, cap: number): SkillList => {
+  const listOnce = (form: Form, count: number, cap: number): SkillList => {
     const key = `${form} ${count} ${cap}`;
-    const list = earlier.get(key) ?? listOf(form, count, cap);
-    earlier.set(key, list);
+    const list = rendered.get(key) ?? listOf(form, count, cap);
+    rendered.set(key, list);
     return list;
   };
   const sizeOf = (form: Form, count: number, cap: number): number => {
     // Nothing is rendered for a list whose words alone are too long.
     const leastChars = sum(
-      byStrength.slice(0, count).map(({ name, description }) => name.length + Math.min(description.length, cap * 0.8)),
+      byStrength
+        .slice(0, count)
+        .map(({ name, description }) => name.length + Math.min(description.length, cap * LEAST_KEPT)),
     );
-    return leastChars > budget.chars ? Infinity : tried(form, count, cap).text.length;
+    return leastChars > budget.chars ? Infinity : listOnce(form, count, cap).text.length;
   };
   const empty: SkillList = { text: '', marked: () => '', listed: new Set(), descriptionCap: Infinity, budget };
-  const attempt = (form: Form, count: number, cap: number): SkillList | undefined =>
-    sizeOf(form, count, cap) <= budget.chars ? { ...tried(form, count, cap), budget } : undefined;
+  const ifItFits = (form: Form, count: number, cap: number): SkillList | undefined =>
+    sizeOf(form, count, cap) <= budget.chars ? { ...listOnce(form, count, cap), budget } : undefined;
 
   const all = byStrength.length;
   if (all === 0) return empty;
   const whole =
-    (settings.format === 'auto' ? attempt('full', all, Infinity) : undefined) ?? attempt('compact', all, Infinity);
+    (settings.format === 'auto' ? ifItFits('full', all, Infinity) : undefined) ?? ifItFits('compact', all, Infinity);
   if (whole) return whole;
   const count = largestWithin(0, all, budget.chars, (some) => sizeOf('compact', some, NAMES_ALONE));
   if (count === 0) return empty;
@@ -92,7 +94,7 @@ export function fitSkills(
     sizeWith(SHORTEST_DESCRIPTION) <= budget.chars
       ? largestWithin(SHORTEST_DESCRIPTION, Math.min(budget.chars, longest), budget.chars, sizeWith)
       : NAMES_ALONE;
-  return attempt('compact', count, cap) ?? empty;
+  return ifItFits('compact', count, cap) ?? empty;
 }
 
 /** Each root's path is given once, the strongest root first. */

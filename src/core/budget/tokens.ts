@@ -43,12 +43,13 @@ export function squeezeTo(
   tokensOf: (squeeze: Squeeze) => number,
 ): Squeeze {
   const firstOf = (count: number): Set<string> => new Set(droppable.slice(0, count));
-  const mostTooFew = largestThatFits(
+  // The most sections whose loss is still not enough, or -1 if none need go.
+  const tooFew = largestThatFits(
     -1,
     droppable.length - 1,
     (count) => tokensOf({ factor: factorBeforeDropping, dropped: firstOf(count) }) > limit,
   );
-  const dropped = firstOf(mostTooFew + 1);
+  const dropped = firstOf(tooFew + 1);
   const fits = (factor: number): boolean => tokensOf({ factor, dropped }) <= limit;
   const steps = fits(0) ? largestThatFits(0, STEPS, (step) => fits(step / STEPS)) : 0;
   return { factor: steps / STEPS, dropped };

@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import type { TemplateInputs } from '../../generated/types.js';
 import { joinBlocks, oneLine } from '../base/text.js';
 import { shorten } from '../budget/graphemes.js';
+import { fileId } from '../files/quoting.js';
 import type { Prompt } from '../prompt.js';
 import type { RenderTemplate } from '../template/render-template.js';
 import { asUpdate } from './tag.js';
@@ -145,5 +146,5 @@ export function findTurnedPrivate(
 ): string | undefined {
   const hasRead = (id: string): boolean =>
     isInOpening(id) || updates.some(({ changes }) => changes.some((change) => change.id === id));
-  return files.find(({ path, status }) => status === 'withheld' && hasRead(`file:${path}`))?.path;
+  return files.find(({ path, status }) => status === 'withheld' && hasRead(fileId({ path })))?.path;
 }

@@ -1,7 +1,6 @@
 import { fail } from '../base/diagnostics.js';
 import { copyData } from '../data/copy.js';
-import type { Tree } from '../data/tree.js';
-import { isTree } from '../data/tree.js';
+import { asTree, isTree } from '../data/tree.js';
 import { fingerprint } from './fingerprint.js';
 import type { Threads } from './thread.js';
 
@@ -20,7 +19,7 @@ export function save(threads: Threads): Saved {
 
 /** Throws unless `saved` is what `save` gave. `file` is where it was read. */
 export function load(saved: unknown, file?: string): Threads {
-  const { version, checksum, threads } = isTree(saved) ? saved : ({} as Tree);
+  const { version, checksum, threads } = asTree(saved) ?? {};
   if (typeof version === 'number' && version > VERSION) {
     const message = `The saved conversation has version ${version}, and this promptc reads up to version ${VERSION}.`;
     fail('conversation-newer', message, { file, hint: 'Upgrade promptc, or start a new conversation.' });

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/lists.js';
+import { fileId } from '../files/quoting.js';
 import type { Compiled } from '../pipeline.js';
 import type { Segment, Surface } from '../prompt.js';
 import { sectionsOf } from '../segments.js';
@@ -66,7 +67,7 @@ function isContext({ id }: Segment): boolean {
 
 function toStretch({ id, section, surface, text, origin }: Segment, skills: ReadonlyMap<string, Skill>): Stretch {
   const { kind, name: path } = origin;
-  if (kind === 'file') return { id: `file:${path}`, kind, text, path, isPrivate: origin.private, section, surface };
+  if (kind === 'file') return { id: fileId({ path }), kind, text, path, isPrivate: origin.private, section, surface };
   if (kind !== 'skill') return { id: section, kind: 'section', text, section, surface };
   const skill = skills.get(path);
   const revision = skill && (skill.version ?? skill.description);

@@ -7,11 +7,14 @@ export function freezeData<T>(value: T): T {
   return Object.freeze(value);
 }
 
+export function isListOrPlainObject(value: object): boolean {
+  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+}
+
 /** A deep copy of lists and plain objects. Anything else that a caller put among its variables, such as a Date, is shared. */
 export function copyData<T>(value: T, copies = new Map<unknown, unknown>(), depth = 0): T {
   if (typeof value !== 'object' || value === null || depth > LIMITS.dataDepth) return value;
-  const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  if (!isPlain) return value;
+  if (!isListOrPlainObject(value)) return value;
   // A value may be held twice, or hold itself.
   if (copies.has(value)) return copies.get(value) as T;
   const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;

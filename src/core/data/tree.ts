@@ -20,17 +20,24 @@ export interface Allowance {
   chars: number;
 }
 
+export const PLAIN_DATA_HINT = 'Pass text, numbers, true or false, lists and plain objects.';
+
 const provenances = new WeakMap<object, Map<string, Provenance | undefined>>();
 
 export function isTree(value: unknown): value is Tree {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** The value if it is a group of keys. For data that has not been validated. */
+export function asTree(value: unknown): Tree | undefined {
+  return isTree(value) ? value : undefined;
+}
+
 export function newAllowance(): Allowance {
   return { values: LIMITS.dataValues, chars: LIMITS.dataChars };
 }
 
-/** A deep copy of `value` that knows its provenances. */
+/** A deep copy of `value` that knows where each part was written. Throws unless it is plain data within the limits. */
 export function copyWithProvenance(value: unknown, document?: Document, allowance = newAllowance()): unknown {
   const faults: Diagnostic[] = [];
   const copy = (node: unknown, provenance: Provenance, depth: number): unknown => {
@@ -38,9 +45,8 @@ export function copyWithProvenance(value: unknown, document?: Document, allowanc
     allowance.values--;
     if (allowance.values < 0 || allowance.chars < 0 || depth > LIMITS.dataDepth) refuse(document);
     if (!isData(node)) {
-      const hint = 'Pass text, numbers, true or false, lists and plain objects.';
       const name = provenance.key ? `of "${provenance.key}"` : 'given';
-      faults.push(error('data-invalid', `The value ${name} is not plain data.`, { hint }));
+      faults.push(error('data-invalid', `The value ${name} is not plain data.`, { hint: PLAIN_DATA_HINT }));
       return undefined;
     }
     if (typeof node !== 'object' || node === null) return node;

@@ -3,7 +3,7 @@ import { type Diagnostic, error, hasErrors, messageOf } from '../base/diagnostic
 import { jsonSchemaValidator, once } from '../base/lazy.js';
 import { checkJsonSchema, type JsonSchema, shapeOfSchema } from './json-schema.js';
 import { ANY, childOf, keysOf, type Schema } from './schema.js';
-import { isTree, placeOf, valueAt } from './tree.js';
+import { isTree, PLAIN_DATA_HINT, placeOf, valueAt } from './tree.js';
 import { formatPath, pathOfPointer, unlikeSchema } from './validate.js';
 
 /** A user's JSON Schema for one variable. */
@@ -33,8 +33,7 @@ export function readValueType(config: unknown, path: readonly string[], diagnost
     if (value === undefined) return [];
     const json = asJson(value);
     if (json === undefined) {
-      const hint = 'Pass text, numbers, true or false, lists and plain objects.';
-      return [error(`${subject}-invalid`, `${formatPath(at)} is not plain data.`, { hint })];
+      return [error(`${subject}-invalid`, `${formatPath(at)} is not plain data.`, { hint: PLAIN_DATA_HINT })];
     }
     let errors: readonly OutputUnit[];
     try {

@@ -5,8 +5,12 @@ import { foldName } from '../base/text.js';
 import type { Run } from '../run.js';
 import { type Candidate, hostPath, isMissing, omitted } from './session-file.js';
 import { normalizePath } from './table.js';
-import type { Workspace, WorkspaceFile } from './workspace.js';
-import { isPrivateIn } from './workspace.js';
+import type { Workspace } from './workspace.js';
+import { isPrivateIn, sameFileKey } from './workspace.js';
+
+/** Whose prompts have a file, the widest first. */
+const AUDIENCES = ['everyone', 'the owner', 'some turns'] as const;
+type Audience = (typeof AUDIENCES)[number];
 
 /** A file, and the chain of imports that led to it from a listed one. */
 interface Reached {
@@ -29,23 +33,24 @@ export function withImports(
   const targets = groupBy(workspace.imported, ({ path }) => path);
   const isLive = (file: Candidate): boolean =>
     !file.leftOut && !file.builtIn?.whyNotThisSession?.(file, workspace, run);
-  /** The lower, the more prompts have it. */
-  const narrowness = (file: Candidate): number =>
-    file.rule.cache === 'dynamic' ? 2 : Number(isPrivateIn(workspace, file));
-  const keyOf = ({ id, path }: WorkspaceFile): string => id ?? path;
+  const audienceOf = (file: Candidate): Audience => {
+    if (file.rule.cache === 'dynamic') return 'some turns';
+    return isPrivateIn(workspace, file) ? 'the owner' : 'everyone';
+  };
 
   const rules = new Map(listed.map(({ path, rule }) => [path, rule]));
   const given = new Set(Object.keys(run.givenFiles).map((path) => foldName(normalizePath(path))));
   const live = listed.filter(isLive);
-  const placed = groupBy(live, keyOf);
+  const placed = groupBy(live, sameFileKey);
   const added = new Map<Candidate, Candidate[]>(live.map((file) => [file, []]));
   const tooDeep = new Map<string, Reached>();
 
   /** A file that only some turns get may have to come again, for another importer's turns. */
   const isPlaced = (file: Candidate): boolean =>
-    (placed.get(keyOf(file)) ?? []).some(
+    (placed.get(sameFileKey(file)) ?? []).some(
       (other) =>
-        narrowness(other) < 2 || (other.appliesTo === file.appliesTo && other.rule.channels === file.rule.channels),
+        audienceOf(other) !== 'some turns' ||
+        (other.appliesTo === file.appliesTo && other.rule.channels === file.rule.channels),
     );
 
   function importsOf({ file: importer, chain }: Reached): Reached[] {
@@ -66,24 +71,24 @@ export function withImports(
       };
       const file = admit({ ...target, rule, isOnDisk: true, importedBy: importer.path, appliesTo: importer.appliesTo });
       const reached: Reached = { file, chain: [...chain, file] };
-      if (chain.some((one) => keyOf(one) === keyOf(file))) {
+      if (chain.some((one) => sameFileKey(one) === sameFileKey(file))) {
         diagnostics.push(warnOfCycle(importer, file, run));
         return [];
       }
       if (isPlaced(file)) return [];
       if (chain.length > LIMITS.importHops) {
-        tooDeep.set(keyOf(file), reached);
+        tooDeep.set(sameFileKey(file), reached);
         return [];
       }
-      placed.set(keyOf(file), [file, ...(placed.get(keyOf(file)) ?? [])]);
+      placed.set(sameFileKey(file), [file, ...(placed.get(sameFileKey(file)) ?? [])]);
       added.get(chain[0])?.push(file);
       return file.leftOut ? [] : reached;
     });
   }
 
   // The widest audience goes first, and the shortest chain, so that a file is placed where it serves most.
-  for (const tier of [0, 1, 2]) {
-    let wave = live.filter((file) => narrowness(file) === tier).map((file): Reached => ({ file, chain: [file] }));
+  for (const audience of AUDIENCES) {
+    let wave = live.filter((file) => audienceOf(file) === audience).map((file): Reached => ({ file, chain: [file] }));
     while (wave.length > 0) wave = wave.flatMap(importsOf);
   }
   for (const [key, { file, chain }] of tooDeep) {

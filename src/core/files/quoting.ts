@@ -9,7 +9,8 @@ import { labelled, type Quote, quote } from '../template/quotes.js';
 import type { Candidate } from './session-file.js';
 import type { WorkspaceFile } from './workspace.js';
 
-export function fileId({ path }: WorkspaceFile): string {
+/** The id of a file's first segment. */
+export function fileId({ path }: Pick<WorkspaceFile, 'path'>): string {
   return `file:${path}`;
 }
 
@@ -18,7 +19,7 @@ function labelOf({ file }: FittedFile<Candidate>, lines?: readonly LineRange[]):
   return { id: fileId(file), origin };
 }
 
-/** The lines that went in. Blank ones at the start belong to the wrapper. */
+/** The lines that went in, each range with where it stands in the quote. Blank ones at the start belong to the wrapper. */
 function keptLines({ file, text: whole, slices }: FittedFile<Candidate>): LineRange[] {
   const blank = lineAt(whole, whole.length - whole.trimStart().length) - 1;
   let at = 1 - blank;

@@ -2,16 +2,16 @@ import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { groupBy } from '../base/lists.js';
 import type { Run } from '../run.js';
 import { hostPath, omitted, type SessionFile } from './session-file.js';
+import { sameFileKey } from './workspace.js';
 
 /** Gives each file one place in the prompt, under however many names it was found. */
 export function dropRepeats(files: readonly SessionFile[], run: Run, diagnostics: Diagnostic[]): SessionFile[] {
-  const keyOf = (file: SessionFile): string => file.id ?? file.path;
   const wanted = files.filter((file) => !file.leftOut && !file.twinOf);
   // A file that every turn gets is the better name to keep.
   wanted.sort((a, b) => Number(a.group === 'dynamic') - Number(b.group === 'dynamic'));
-  const names = groupBy(wanted, keyOf);
+  const names = groupBy(wanted, sameFileKey);
   return files.map((file) => {
-    const known: readonly SessionFile[] = names.get(keyOf(file)) ?? [];
+    const known: readonly SessionFile[] = names.get(sameFileKey(file)) ?? [];
     const [first] = known;
     if (file.leftOut || first === file) return file;
     const dependsOnTurn =

@@ -1,9 +1,10 @@
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { isGlob } from '../base/globs.js';
+import { findConflict } from '../base/markdown.js';
 import { withoutLevelsUp } from '../base/paths.js';
-import { foldName } from '../base/text.js';
+import { foldName, lineAt } from '../base/text.js';
 import type { Run } from '../run.js';
-import { isMissing, type SessionFile } from './session-file.js';
+import { type Candidate, hostPath, isMissing, type SessionFile } from './session-file.js';
 import { entryMatcher, normalizePath } from './table.js';
 import type { Workspace, WorkspaceFile } from './workspace.js';
 
@@ -21,7 +22,9 @@ export function warnOfUnmatchedEntries(files: readonly WorkspaceFile[], { settin
     const namesake = files.find((file) => !isMissing(file) && nameOf(file.path) === nameOf(pattern));
     const excludes = entry.path.startsWith('!') || entry.enabled === false;
     const isFolder = entry.path.endsWith('/') || (matched.length === 0 && !isGlob(pattern));
-    if (excludes ? !namesake : !entry.private && !isFolder) return [];
+    // Any other entry gets a marker for its missing file, or is a glob that may well match nothing.
+    const isLikelySlip = excludes ? namesake !== undefined : entry.private || isFolder;
+    if (!isLikelySlip) return [];
     const hint = namesake
       ? `Did you mean ${namesake.path}?`
       : 'Check the path, or mark the entry optional. A folder gives only its .md files.';
@@ -35,4 +38,23 @@ export function warnOfUnnamedOwner(files: readonly SessionFile[], workspace: Wor
   const message = 'Private files are withheld, since session.owner does not say who is in this direct chat.';
   const hint = 'Set session.owner to true (--owner) for the owner, or to false (--guest) for anyone else.';
   return [warning('facts-owner-missing', message, { hint })];
+}
+
+/** What is wrong with a file that goes in all the same. */
+export function warnOfDamage(file: Candidate, run: Run): Diagnostic[] {
+  const { path, text = '', garbledLine, skippedLines = 0 } = file;
+  const warnings: Diagnostic[] = [];
+  const warn = (code: string, fault: string, line: number, hint: string): void => {
+    const details = { file: hostPath(run, file), line, column: 1, hint };
+    warnings.push(warning(code, `${path} has ${fault} at line ${line}.`, details));
+  };
+  if (garbledLine) {
+    warn('file-garbled', 'bytes that are not UTF-8', garbledLine, 'Check that line, and save it as UTF-8.');
+  }
+  const conflict = findConflict(text);
+  if (conflict !== undefined) {
+    const line = lineAt(text, conflict) + skippedLines;
+    warn('file-conflict', "git's conflict markers", line, 'Keep one side, and remove the markers.');
+  }
+  return warnings;
 }

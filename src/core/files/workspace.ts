@@ -51,6 +51,11 @@ export const NO_WORKSPACE: Workspace = {
   diagnostics: [],
 };
 
+/** The same for every name of one file, whether it is on disk or was given. */
+export function sameFileKey({ id, path }: WorkspaceFile): string {
+  return id ?? path;
+}
+
 /** Whether a file on disk is a private one, under whatever name it was found. */
 export function holdsPrivateText(
   { privateIds }: Workspace,

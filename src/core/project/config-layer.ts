@@ -63,7 +63,7 @@ function checkInterval({ container, key, path, schema }: Entry): Diagnostic[] {
   return [warning('config-interval-unreadable', message, { ...placeOf(container, [key]), hint })];
 }
 
-/** The config may be another program's too, with many keys that promptc passes over, so one is reported only if it seems meant as ours. */
+/** The config may be another program's too, so an unknown key is reported only if it seems meant as one of ours. */
 function findNearMiss({ container, key, path, containerSchema }: Entry): Diagnostic[] {
   if (containerSchema.additionalProperties === false) return [];
   const misspelt = nearest(key, keysOf(containerSchema), slipsAllowedIn(key));

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../base/diagnostics.js';
 import { hasErrors } from '../base/diagnostics.js';
 import { once } from '../base/lazy.js';
 import type { Tree } from '../data/tree.js';
-import { isTree, valueAt } from '../data/tree.js';
+import { asTree, valueAt } from '../data/tree.js';
 import type { FileTable } from '../files/table.js';
 import { fileTable, layoutOf } from '../files/table.js';
 import type { Preset } from '../preset.js';
@@ -77,7 +77,7 @@ export function configureProject(
 
 /** The templates of a broken config are still checked, against the names that it declares. */
 function declaringKeys(written: Tree): Tree {
-  const groupAt = (...path: string[]): Tree | undefined => [valueAt(written, ['prompt', ...path])].find(isTree);
+  const groupAt = (...path: string[]): Tree | undefined => asTree(valueAt(written, ['prompt', ...path]));
   const types = { vars: groupAt('types', 'vars'), turn: groupAt('types', 'turn') };
   return { vars: groupAt('vars'), modes: groupAt('modes'), types };
 }

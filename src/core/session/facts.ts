@@ -3,7 +3,7 @@ import type { Facts } from '../../generated/types.js';
 import { parseInstant } from '../base/dates.js';
 import { type Diagnostic, error, fail, throwIfErrors } from '../base/diagnostics.js';
 import { modeNames } from '../base/modes.js';
-import { isTree, merge, placeOf, type Tree } from '../data/tree.js';
+import { asTree, isTree, merge, placeOf, type Tree } from '../data/tree.js';
 import { unlikeSchema, validate } from '../data/validate.js';
 import { normalizePath } from '../files/table.js';
 import type { Project } from '../project/project.js';
@@ -42,7 +42,7 @@ export function checkFacts(
       }),
     );
   }
-  const vars = resolveVars(declared, [facts?.session?.vars].find(isTree), diagnostics);
+  const vars = resolveVars(declared, asTree(facts?.session?.vars), diagnostics);
   diagnostics.push(...checkTurnVars(declared, facts?.turn?.vars), ...findRepeatedFiles(facts?.files));
   throwIfErrors(diagnostics);
   return vars;

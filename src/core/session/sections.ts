@@ -12,7 +12,7 @@ import { toPassage } from '../segments.js';
 import type { Catalog } from '../template/catalog.js';
 import { isTruthy } from '../template/helpers.js';
 import type { Condition, Section } from '../template/sections.js';
-import { reusingPrintings } from './reprints.js';
+import { cachedByReadings } from './reprints.js';
 
 /** The sections of one surface, as one run or turn renders them. */
 export interface RenderedSections {
@@ -40,7 +40,7 @@ function printSection({ id, meta, template, render }: Section, context: object):
   return { passage, quotedIds };
 }
 
-export function leftOutSection(
+function leftOutSection(
   { id, meta, source }: Section,
   reason: string,
   status: SectionReport['status'] = 'omitted',
@@ -55,7 +55,7 @@ export function planSections({ sections: byHarness }: Catalog, surface: Surface,
     const print = (context: object): Printed => printSection(section, context);
     return {
       section,
-      print: surface === 'stable' ? print : reusingPrintings(print, ({ passage }) => passage.chars),
+      print: surface === 'stable' ? print : cachedByReadings(print, ({ passage }) => passage.chars),
       never: never && leftOutSection(section, never),
       conditions: section.conditions.map((condition) => ({
         ...condition,

@@ -104,6 +104,7 @@ function fitToTokens(
 ): StableHalf {
   const { reserveTokens } = run.settings;
   const tokensOf = ({ text, files, skills, quoted }: StableHalf): number => {
+    // A harness with groups of its own prints some files, or the list, outside the stable half. They count too.
     const elsewhere = [
       ...files.filter(({ file }) => !quoted.has(fileId(file))),
       ...(quoted.has(SKILLS_LIST) ? [] : [skills]),

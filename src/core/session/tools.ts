@@ -1,6 +1,7 @@
 import type { ToolView } from '../../generated/types.js';
 import { fail } from '../base/diagnostics.js';
 import { byCodePoint, joinBlocks, oneLine } from '../base/text.js';
+import { isListOrPlainObject } from '../data/copy.js';
 import type { Tree } from '../data/tree.js';
 import { isTree, placeOf } from '../data/tree.js';
 import type { ToolDefinition } from '../prompt.js';
@@ -17,6 +18,7 @@ export interface WrittenTool {
 export type ToJsonSchema = (schema: object) => unknown;
 
 const NO_FIELDS: Tree = {};
+const DEEPEST_OPTION = 8;
 export const TOOL_ENVELOPES = ['function', 'custom', 'toolSpec'];
 export const TOOL_SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema', 'parametersJsonSchema', 'schema'];
 /** Not part of what the model is told: our own key, cache marks, and the credentials of a hosted tool. */
@@ -116,8 +118,8 @@ export function jsonSchemaOf(schema: object): unknown {
 function isPlainData(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null)
     return value !== undefined && typeof value !== 'function' && typeof value !== 'bigint';
-  const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  return isPlain && depth < 8 && Object.values(value).every((one) => one === undefined || isPlainData(one, depth + 1));
+  if (!isListOrPlainObject(value) || depth >= DEEPEST_OPTION) return false;
+  return Object.values(value).every((one) => one === undefined || isPlainData(one, depth + 1));
 }
 
 /** What a provider is sent for a tool, for counting. Nothing is known of one that has only a name. */

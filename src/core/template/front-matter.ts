@@ -2,6 +2,7 @@ import { sectionSchema } from '../../generated/schemas.js';
 import { fail } from '../base/diagnostics.js';
 import type { TextFile } from '../base/frame.js';
 import { placeAt } from '../base/frame.js';
+import { firstFieldStart } from '../base/front-matter.js';
 import { grayMatter } from '../base/lazy.js';
 import { lineAt } from '../base/text.js';
 import { createDocument, parseDocument } from '../data/document.js';
@@ -9,12 +10,10 @@ import type { Tree } from '../data/tree.js';
 import { copyWithProvenance, isTree } from '../data/tree.js';
 import { readAsMeant, walk } from '../data/walk.js';
 
-const OPENING = /^\s*---[ \t]*(ya?ml[ \t]*)?(\n|$)/i;
-
 /** A section's front matter, not yet validated, and where its body starts. */
 export function splitFrontMatter(source: TextFile): { meta: Tree; bodyStart: number } {
   const { file, text } = source;
-  const start = OPENING.exec(text)?.[0].length;
+  const start = firstFieldStart(text);
   const openingLine = start === undefined ? 1 : Math.max(1, lineAt(text, start) - 1);
   const refuse = (message: string, hint: string): never =>
     fail('section-syntax', message, { ...placeAt(source, openingLine, 1), hint });

@@ -66,7 +66,7 @@ export function readMeta(
   for (const fault of faults) {
     const rename =
       meant && fault.code === 'section-key-missing' ? ` To change the built-in, name the file ${meant}.hbs.` : '';
-    diagnostics.push({ file: source.file, line: 1, column: 1, ...fault, hint: fault.hint + rename });
+    diagnostics.push({ file: source.file, line: 1, column: 1, ...fault, hint: fault.hint && fault.hint + rename });
   }
   if (faults.length === 0 && original && meta.enabled !== false && body.trim() === '') {
     diagnostics.push(

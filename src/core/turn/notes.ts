@@ -87,12 +87,10 @@ export function openingNotes(
   diagnostics.push(...placed.flatMap((one) => one.diagnostics ?? []));
   const blocks = placed.flatMap(({ block }) => block || []);
   const leftOut = placed.filter(({ isCrowdedOut }) => isCrowdedOut).length;
+  // Under the hardest squeeze, even the words that tell of left-out notes must go.
+  const hasText = blocks.length + leftOut > 0 && squeeze.factor > 0;
   return {
-    // Under the hardest squeeze, even the words that say so must go.
-    text:
-      blocks.length + leftOut > 0 && squeeze.factor > 0
-        ? catalog.render('startup-memory', { notes: blocks, leftOut })
-        : '',
+    text: hasText ? catalog.render('startup-memory', { notes: blocks, leftOut }) : '',
     reports: placed.map(({ report }) => report),
     notes: placed.flatMap(({ fitted }) => fitted ?? []),
   };
@@ -132,8 +130,8 @@ function fit(note: WorkspaceFile, { chars: room, setting }: Budget, run: Run, re
   const { text: whole = '', problem } = note;
   const wrap = (text: string | Quote): string => render('startup-note', { path: oneLine(note.path), text });
   // The wrapper is measured around the text, since it takes a longer name when the text quotes its own.
-  const start = whole.length > 2 * room ? whole.slice(0, room) + whole.slice(whole.length - room) : whole;
-  const roomForText = room - (wrap(start).length - start.length);
+  const sample = whole.length > 2 * room ? whole.slice(0, room) + whole.slice(whole.length - room) : whole;
+  const roomForText = room - (wrap(sample).length - sample.length);
   if (!problem && roomForText < Math.min(whole.length, LEAST_USEFUL_CHARS)) {
     return crowdOut(note, `${setting} is used up.`, run);
   }

@@ -1,5 +1,5 @@
 import { baseModeOf } from '../../core/base/modes.js';
-import { isTree, type Tree, valueAt } from '../../core/data/tree.js';
+import { asTree, type Tree, valueAt } from '../../core/data/tree.js';
 import { agentsOf, normalizeAgentId } from '../../core/project/agents.js';
 import type { Facts, Settings } from '../../generated/types.js';
 import type { GatewayPrompt } from '../../presets/openclaw/built.js';
@@ -56,7 +56,7 @@ export function findBuilt(disk: Disk, use: GatewayUse, home: OpenClawHome, confi
   const isInUse = disk.exists(folder) || otherIds.length > 0;
   const agent = use.agent === undefined ? agents.find(({ isDefault }) => isDefault)?.id : normalizeAgentId(use.agent);
   const builtFor = (written: Tree): GatewayPrompt | undefined => {
-    const modes = [valueAt(written, ['prompt', 'modes'])].find(isTree) as Settings['modes'];
+    const modes = asTree(valueAt(written, ['prompt', 'modes'])) as Settings['modes'];
     return recordings.get(agent ?? '')?.get(use.names[baseModeOf(use.mode, modes)] ?? '');
   };
   return { builtFor, otherIds, folder: isInUse ? folder : undefined };

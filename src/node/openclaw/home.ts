@@ -1,10 +1,9 @@
-import os from 'node:os';
 import path from 'node:path';
 import { fail } from '../../core/base/diagnostics.js';
 import type { Disk } from '../disk.js';
-import { expandHome } from '../documents.js';
 import { searchPath } from '../host.js';
-import { isPackage } from '../packages.js';
+import { isPackage } from '../json-files.js';
+import { expandHome } from '../written-paths.js';
 import { findRelease, type OpenClawRelease } from './release.js';
 
 /** Where an OpenClaw installation keeps things. promptc only ever reads there. */
@@ -38,7 +37,7 @@ const LAUNCHED = /(?:"([^"\n]+?)|'([^'\n]+?)|\s((?:\\ |[^\s"'\\])+?))\/(?:opencl
 
 /** When `hermetic`, no installed package is looked for. */
 export function findOpenClaw(disk: Disk, hermetic: boolean): OpenClawHome {
-  const osHome = disk.observe(os.homedir);
+  const osHome = disk.homeFolder();
   const pathFrom = (name: string, home: string): string | undefined => {
     const value = disk.env(name)?.trim();
     return value ? path.resolve(expandHome(value, () => home)) : undefined;
@@ -110,10 +109,6 @@ function launchedBy(disk: Disk, command: string): string[] {
     .replace(/^\$basedir/, '.')
     .replace(/^\$\{?HOME\b\}?/, '~')
     .replaceAll('\\ ', ' ');
-  return [
-    path.resolve(
-      path.dirname(command),
-      expandHome(folder, () => disk.observe(os.homedir)),
-    ),
-  ];
+  const expanded = expandHome(folder, () => disk.homeFolder());
+  return [path.resolve(path.dirname(command), expanded)];
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isTree, valueAt } from '../../core/data/tree.js';
 import type { Disk } from '../disk.js';
-import { readJsonField, readJsonFile } from '../packages.js';
+import { readJsonField, readJsonFile } from '../json-files.js';
 import type { PluginSkills } from '../skills/roots.js';
 import type { OpenClawHome } from './home.js';
 

@@ -4,7 +4,7 @@ import { normalizeAgentId } from '../../core/project/agents.js';
 import type { Facts } from '../../generated/types.js';
 import type { GatewayPrompt } from '../../presets/openclaw/built.js';
 import type { Disk } from '../disk.js';
-import { readJsonFile } from '../packages.js';
+import { readJsonFile } from '../json-files.js';
 
 // What the gateway plugin keeps of the prompts that OpenClaw built, so that the commands can show the real one.
 

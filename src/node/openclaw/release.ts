@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { valueAt } from '../../core/data/tree.js';
 import type { Disk } from '../disk.js';
-import { readJsonField, readJsonFile } from '../packages.js';
+import { readJsonField, readJsonFile } from '../json-files.js';
 
 export type OpenClawRelease = '2026.7' | '2026.9';
 

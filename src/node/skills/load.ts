@@ -9,7 +9,7 @@ import type { FoundSkill } from '../../core/skills/found.js';
 import { parseSkillFile, type SkillFile, unreadableSkillFile } from '../../core/skills/repair/skill-file.js';
 import type { Disk } from '../disk.js';
 import { DANGLING } from '../folder.js';
-import { readJsonField } from '../packages.js';
+import { readJsonField } from '../json-files.js';
 import { entryPath, toPosix } from '../paths.js';
 
 export interface ScanOptions extends Pick<SkillPolicy, 'gateNamespaces' | 'slugFile'> {

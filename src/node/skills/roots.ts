@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { normalizeAgentId } from '../../core/project/agents.js';
 import type { Disk } from '../disk.js';
-import { writtenPath } from '../documents.js';
 import { levelsDown, repositoryOf } from '../host.js';
 import { unlinkedPluginSkills } from '../openclaw/plugins.js';
 import type { DiskProject } from '../project.js';
+import { writtenPath } from '../written-paths.js';
 
 export interface SkillRoot {
   readonly dir: string;

@@ -119,7 +119,10 @@ function asBuilt(file: BuiltInFile, has: (id: string) => boolean): BuiltInFile {
   };
 }
 
-/** Lets a user's file or config name any section that a gateway may build, which `otherIds` adds to, in a run that lacks it. */
+/**
+ * A gateway builds some sections only for some runs. This adds a disabled stand-in for each that the user's files or
+ * config name and this run lacks, so that naming it is no error. `otherIds` are those seen in recordings.
+ */
 export function withLacking(
   { preset, sources }: ProjectInputs,
   otherIds: readonly string[],

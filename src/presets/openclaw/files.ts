@@ -1,4 +1,5 @@
 import { globMatcher } from '../../core/base/globs.js';
+import { startsOutside } from '../../core/base/paths.js';
 import { normalizePath } from '../../core/files/table.js';
 import type { FilePolicy } from '../../core/preset.js';
 import type { FullConfig } from '../../core/project/config.js';
@@ -56,7 +57,7 @@ export function extraFiles({ hooks }: FullConfig, { builtIn }: FilePolicy): File
   return patterns.flatMap((written: string) => {
     const pattern = normalizePath(written.trim()).replace(/(^|\/)\*\*$/, '$&/*');
     const folder = pattern.slice(0, pattern.lastIndexOf('/') + 1);
-    if (folder === '' || /^(\/|~|\.\.\/|\w:)/.test(folder)) return [];
+    if (folder === '' || startsOutside(folder)) return [];
     const isWanted = globMatcher(pattern.slice(folder.length));
     // `**/` also matches the workspace's own file, whose entry must stay as it is.
     const below = folder.replace(/^\*\*\/$/, '*/**/');

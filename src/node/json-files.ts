@@ -9,12 +9,15 @@ export function readJsonFile(disk: Disk, file: string): unknown {
   const { text } = disk.readText(file, LIMITS.sourceBytes);
   if (text === undefined) return undefined;
   // JSON.parse is much the faster, and reads nearly all of them.
-  for (const parse of [JSON.parse, parseJson5]) {
-    try {
-      return parse(text);
-    } catch {}
+  return parseOrUndefined(JSON.parse, text) ?? parseOrUndefined(parseJson5, text);
+}
+
+function parseOrUndefined(parse: (text: string) => unknown, text: string): unknown {
+  try {
+    return parse(text);
+  } catch {
+    return undefined;
   }
-  return undefined;
 }
 
 export function readJsonField(disk: Disk, file: string, key: string): string | undefined {
