@@ -35,6 +35,15 @@ test.each([
   }
 });
 
+test('a variable that the caller changes in place between turns is printed as it is now', async () => {
+  const sections = { mine: section('{{turn.vars.order.state}}', 'cache: dynamic') };
+  const prepared = await (await createCompiler({ sections, hermetic: true })).prepare();
+  const vars = { order: { state: 'Packed.' } };
+  expect(prepared.render({ vars }).dynamic).toContain('Packed.');
+  vars.order.state = 'Shipped.';
+  expect(prepared.render({ vars }).dynamic).toContain('Shipped.');
+});
+
 test("a change to one prompt's segments does not reach the next", async () => {
   const compiler = await createCompiler({ workspace: folder({ 'HEARTBEAT.md': 'Water the fern.' }), hermetic: true });
   const originOf = async () => (await compiler.compile()).segments.find(({ id }) => id === 'file:HEARTBEAT.md').origin;

@@ -25,6 +25,12 @@ test('inside an open value, this and @root say which level is meant', async () =
   expect(dynamic).toContain('1: T in English');
 });
 
+test('the count of further faults in front matter has no hint', async () => {
+  const keys = Array.from({ length: 110 }, (_, index) => `key${index}: 1`).join('\n');
+  const faults = await faultsOf(compile({}, {}, { sections: { mine: section('Text.', `cache: stable\n${keys}`) } }));
+  expect(faults.at(-1)).toMatchObject({ message: 'There are 10 more faults.', hint: undefined });
+});
+
 test('a config and an agent in one object are refused, not read as an empty config', () => {
   expect(() => resolveAgentSystemPromptConfig({ config: {}, agentId: 'main' })).toThrow('two arguments');
 });
