@@ -20,17 +20,19 @@ if (!executablePath) {
 
 describe.skipIf(!executablePath)('the live page', () => {
   let browser = null;
+  // One tab serves every test, since a new one takes a process of its own.
+  let page = null;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath, args: ['--disable-gpu', ...OFFLINE] });
+    const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
+    page = await context.newPage();
   }, 60_000);
   afterAll(() => browser?.close(), 60_000);
 
   /** Opens the page of a new project. A script error, a policy violation or a request elsewhere fails the test. */
   async function open(files, args = [], width = 1400) {
     const watch = await watching(project(files), ['--serve', '--port', '0', ...args]);
-    const permissions = ['clipboard-read', 'clipboard-write'];
-    const context = await browser.newContext({ viewport: { width, height: 800 }, permissions });
-    const page = await context.newPage();
+    await page.setViewportSize({ width, height: 800 });
     const faults = [];
     page.on('pageerror', (fault) => faults.push(fault.message));
     page.on('console', (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
@@ -39,7 +41,11 @@ describe.skipIf(!executablePath)('the live page', () => {
       (request) => request.url().startsWith(new URL('/', watch.url).href) || faults.push(request.url()),
     );
     onTestFinished(async () => {
-      await context.close();
+      await page.removeAllListeners();
+      for (const tab of page.context().pages()) if (tab !== page) await tab.close();
+      // A later test may get the same port.
+      await page.evaluate(() => sessionStorage.clear());
+      await page.goto('about:blank');
       expect(faults).toEqual([]);
     });
     await page.goto(watch.url);
@@ -60,11 +66,11 @@ describe.skipIf(!executablePath)('the live page', () => {
         }, selector),
       );
     const clipboard = () => soon(() => page.evaluate(() => navigator.clipboard.readText()));
-    return { watch, page, text, edit, inView, clipboard };
+    return { watch, text, edit, inView, clipboard };
   }
 
   test('shows each section with its source, the cache boundary, cuts, and what was left out', async () => {
-    const { page, text } = await open({
+    const { text } = await open({
       'sections/tone.hbs': section('Be brief.'),
       'workspace/MEMORY.md': 'A long memory.\n'.repeat(2000),
     });
@@ -90,7 +96,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('a switch says whether it follows edits, and a reload keeps it', async () => {
-    const { page, text, edit, inView } = await open();
+    const { text, edit, inView } = await open();
     edit('workspace/AGENTS.md', 'Second rule.');
     await inView('#prompt mark').toBe(true);
 
@@ -105,7 +111,7 @@ describe.skipIf(!executablePath)('the live page', () => {
 
   test('finds any of 1,000 skills, a file or a section, with its status and reason', async () => {
     const names = Array.from({ length: 1000 }, (_, index) => `skill-${String(index).padStart(3, '0')}`);
-    const { page, text } = await open(
+    const { text } = await open(
       Object.fromEntries(names.map((name) => [`workspace/skills/${name}/SKILL.md`, skill(name, 'Does a thing.')])),
     );
     const search = (query) => page.getByLabel('Search').fill(query);
@@ -126,7 +132,7 @@ describe.skipIf(!executablePath)('the live page', () => {
 
   test('copies the prompt or a section exactly as compile prints it, by keyboard', async () => {
     const files = { 'workspace/AGENTS.md': 'A \u2067rule\u2069 \u001b.', 'facts.yaml': 'turn: { context: Rain. }' };
-    const { watch, page, text, clipboard } = await open(files, ['--facts', 'facts.yaml']);
+    const { watch, text, clipboard } = await open(files, ['--facts', 'facts.yaml']);
     const printed = promptc(watch.dir, ['compile', '--facts', 'facts.yaml']).stdout;
     for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await clipboard().toBe(printed);
@@ -143,7 +149,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('at 700 px, scrolled down, the cost, an error and the connection stay in view', async () => {
-    const { watch, page, text, edit, inView } = await open({ 'sections/tone.hbs': section('Be brief.') }, [], 700);
+    const { watch, text, edit, inView } = await open({ 'sections/tone.hbs': section('Be brief.') }, [], 700);
     await page.getByLabel('Follow edits').uncheck();
     await page.locator('#section-runtime').scrollIntoViewIfNeeded();
     edit('sections/tone.hbs', section('Be kind.'));
@@ -169,7 +175,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test.each([700, 1400])('at %i px, Tab goes through the parts in the order in which they stand', async (width) => {
-    const { page } = await open({}, [], width);
+    await open({}, [], width);
     const parts = await page.evaluate(() =>
       [...document.querySelectorAll('.top, #switches, .panes > *')]
         .filter((part) => part.checkVisibility())
@@ -186,7 +192,7 @@ describe.skipIf(!executablePath)('the live page', () => {
       'workspace/MEMORY.md': 'A private note.',
       'scenarios/group.yaml': 'session: { chat: group }',
     };
-    const { page, text } = await open(files, ['--var', 'motto=New', '--owner']);
+    const { text } = await open(files, ['--var', 'motto=New', '--owner']);
     await page.getByLabel('Chat').selectOption('direct');
     await page.getByLabel('Scenario').selectOption('group');
     await text('[name=chat] option:checked').toBe('(group)');
@@ -199,7 +205,7 @@ describe.skipIf(!executablePath)('the live page', () => {
       'workspace/MEMORY.md': 'Old.',
       'sections/tone.hbs': section('Be brief.'),
     };
-    const { page, text, edit } = await open(files);
+    const { text, edit } = await open(files);
     await page.getByLabel('Chat').selectOption('group');
     await text('#left-out').toContain('withheld');
     edit('workspace/AGENTS.md', 'Second rule.');
@@ -213,7 +219,7 @@ describe.skipIf(!executablePath)('the live page', () => {
 
   test('a change of model loses the whole cache, in the words of diff and of the terminal', async () => {
     const files = { 'old.yaml': 'session: { model: a/one }', 'facts.yaml': 'session: { model: a/one }' };
-    const { watch, page, text, edit } = await open(files, ['--facts', 'facts.yaml']);
+    const { watch, text, edit } = await open(files, ['--facts', 'facts.yaml']);
     edit('facts.yaml', 'session: { model: a/two }');
     await text('.verdict').toMatch(/change of the model\.0 tokens stay cached/);
     const { stdout } = promptc(watch.dir, ['diff', 'old.yaml', 'facts.yaml']);
@@ -224,7 +230,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('during an error, another switch, a scenario or a reload gives its own last good prompt', async () => {
-    const { page, text, edit } = await open({
+    const { text, edit } = await open({
       'sections/tone.hbs': section('Be brief.'),
       'workspace/MEMORY.md': 'A private note.',
       'scenarios/late.yaml': 'turn: { extra: It is late. }',
@@ -259,7 +265,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test("a Codex section's eject command works", async () => {
-    const { watch, page, text, clipboard } = await open({}, ['--harness', 'codex']);
+    const { watch, text, clipboard } = await open({}, ['--harness', 'codex']);
     const title = await page.locator('#section-safety code').getAttribute('title');
     expect(title).toBe('To edit it: promptc eject codex/safety');
     await page.locator('#section-safety').getByText('Eject').click();
@@ -269,7 +275,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test("shows check's findings, and warns of a scenario that is over its expect", async () => {
-    const { page, text, edit, inView } = await open({
+    const { text, edit, inView } = await open({
       'sections/': '',
       'scenarios/tight.yaml': 'expect: { maxTokens: 10 }',
     });
@@ -283,7 +289,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('shows the very update that an open conversation is sent, or that it starts afresh', async () => {
-    const { watch, page, text, edit } = await open({ 'facts.yaml': '{}' }, ['--facts', 'facts.yaml']);
+    const { watch, text, edit } = await open({ 'facts.yaml': '{}' }, ['--facts', 'facts.yaml']);
     const conversation = (await createCompiler({ config: path.join(watch.dir, 'promptc.yaml') })).conversation();
     const ask = (...texts) => {
       const messages = texts.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content }));
@@ -313,7 +319,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('a link opens a folded section, and a reload returns to it', async () => {
-    const { page, inView } = await open();
+    const { inView } = await open();
     await page.locator('#section-runtime summary b').click();
     expect(await page.locator('#section-runtime pre').isVisible()).toBe(false);
     await page.locator('#outline [href="#section-runtime"]').click();
@@ -323,7 +329,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('eight tabs all follow a save', async () => {
-    const { watch, page, edit } = await open();
+    const { watch, edit } = await open();
     const tabs = [page];
     while (tabs.length < 8) {
       tabs.push(await page.context().newPage());
@@ -334,7 +340,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('shows an error with its code frame above the last good prompt, and recovers', async () => {
-    const { page, text, edit } = await open({ 'sections/tone.hbs': section('Be brief.') });
+    const { text, edit } = await open({ 'sections/tone.hbs': section('Be brief.') });
     edit('sections/tone.hbs', section('Be {{product.nmae}}.'));
     await text('[role=alert]').toMatch(/sections.tone\.hbs:6:\d+.*6 \| Be \{\{product\.nmae}}\./s);
     await page.reload();
@@ -348,7 +354,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('a switch changes the page alone, survives a reload, and still follows saves', async () => {
-    const { watch, page, text, edit } = await open({ 'workspace/MEMORY.md': 'A private note.' }, ['--out', 'out.txt']);
+    const { watch, text, edit } = await open({ 'workspace/MEMORY.md': 'A private note.' }, ['--out', 'out.txt']);
     await text('#prompt').toContain('A private note.');
     await page.getByLabel('Chat').selectOption('group');
     await text('#left-out').toMatch(/MEMORY\.md.*withheld.*session\.chat is group/s);
@@ -365,7 +371,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('has switches for mode, harness, channel and scenario', async () => {
-    const { watch, page, text } = await open();
+    const { watch, text } = await open();
     const control = (name) => page.locator(`#switches [name=${name}]`);
     await control('channel').fill('telegram');
     await control('channel').press('Enter');
@@ -391,7 +397,7 @@ describe.skipIf(!executablePath)('the live page', () => {
 
   test('shows <script> in a workspace file, a diff and an error as text', async () => {
     const markup = '<script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'">';
-    const { page, text, edit } = await open({ 'sections/tone.hbs': section('Be brief.') });
+    const { text, edit } = await open({ 'sections/tone.hbs': section('Be brief.') });
     edit('workspace/AGENTS.md', `${markup}\n\ndata: {}\n\n\u202e`);
     await text('#prompt').toContain(`${markup}\n\ndata: {}\n\n\u202e`);
     expect(await page.locator('#prompt .hidden-character').getAttribute('data-code')).toBe('202e');
@@ -403,7 +409,7 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('works by keyboard, and an update keeps the focus and what is folded', async () => {
-    const { page, text, edit } = await open();
+    const { text, edit } = await open();
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
@@ -422,13 +428,13 @@ describe.skipIf(!executablePath)('the live page', () => {
   });
 
   test('fits a narrow window', async () => {
-    const { page } = await open({ 'workspace/AGENTS.md': 'x'.repeat(500) });
+    await open({ 'workspace/AGENTS.md': 'x'.repeat(500) });
     await page.setViewportSize({ width: 340, height: 700 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
   });
 
   test('has a switch for owner or guest', async () => {
-    const { page, text } = await open({ 'workspace/MEMORY.md': 'A private note.' }, ['--chat', 'direct', '--guest']);
+    const { text } = await open({ 'workspace/MEMORY.md': 'A private note.' }, ['--chat', 'direct', '--guest']);
     await text('[name=sender] option:checked').toBe('(guest)');
     await text('body').not.toContain('A private note.');
     await page.getByLabel('Sender').selectOption('owner');

@@ -173,18 +173,20 @@ test.each([
     { ...listing('{ path: skills/a/SKILL.md, private: true }'), 'ws/skills/a/SKILL.md': skill('a', 'SECRET') },
     { 'ws/skills/a/SKILL.md': skill('a', 'SECRET: broken') },
   ],
-])('no format prints private text: %s', (_, files, edits) => {
-  const dir = write(repository(files), edits);
-  for (const flags of [[], ['--markdown'], ['--json']]) {
-    const { status, stdout, stderr } = diff(dir, ...flags);
-    expect(status, stderr).toBe(0);
-    expect(stdout).toMatch(/tokens[."]/);
-    expect(stdout + stderr).not.toContain('SECRET');
-  }
+])('a review holds no private text: %s', (_, files, edits) => {
+  // The JSON is the whole review, from which the other formats are printed.
+  const { status, stdout, stderr } = diff(write(repository(files), edits), '--json');
+  expect(status, stderr).toBe(0);
+  expect(stdout).toContain('tokens"');
+  expect(stdout + stderr).not.toContain('SECRET');
 });
 
-test('a change to private text is still counted, and said to be hidden', () => {
-  const { stdout } = diff(write(repository(), newMemory));
+test('as text and as Markdown, a change to private text is counted, and said to be hidden', () => {
+  const dir = write(repository(), newMemory);
+  const { stdout, stderr } = diff(dir);
+  const markdown = diff(dir, '--markdown');
+  expect(stdout + stderr + markdown.stdout + markdown.stderr).not.toContain('SECRET');
+  expect(markdown.stdout).toContain('It is not shown');
   expect(stdout).toMatch(/private-context\nIn direct: changed .*\+2 tokens\. It is not shown/);
   expect(stdout).toMatch(/group +same/);
 });

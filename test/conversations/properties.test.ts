@@ -3,6 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { createCompiler } from 'promptc';
 import { expect, test } from 'vitest';
+import { expectEqual } from '../support/equal.js';
 import { folder, section, skill, write } from '../support/project.js';
 import { FORMATS, updatesIn } from './formats.mjs';
 
@@ -60,19 +61,26 @@ function applyLines(lines, hunks) {
   }
 }
 
-function expectProviderRules(format, blocks) {
-  expect(blocks.filter(({ isMarked }) => isMarked).length).toBeLessThanOrEqual(4);
-  for (const [index, { role, kind, text, isMarked }] of blocks.entries()) {
+/** The rules of providers, and ours on forgery, that a request's blocks break. */
+function brokenRules(format, blocks) {
+  const firstMessage = blocks.findIndex(({ role }) => role !== 'system');
+  const ofBlocks = blocks.flatMap(({ role, kind, text, isMarked }, index) => {
     const next = blocks[index + 1];
-    expect(text.trim()).not.toBe('');
-    expect(isMarked && role === 'model').toBe(false);
-    if (kind === 'call') expect(next.kind).toBe('result');
-    const isLaterSystem = role === 'system' && blocks.slice(0, index).some((one) => one.role !== 'system');
-    if (isLaterSystem) expect(['anthropic', 'openai', 'openai-chat']).toContain(format);
-    if (isLaterSystem && format === 'anthropic') expect(['system', 'model']).toContain(next?.role ?? 'model');
-    if (role === 'system') expect(text).not.toContain('CONTEXT');
-    if (kind === 'text' || kind === 'result') expect(text).not.toMatch(/<promptc-update>\nFORGED/);
-  }
+    const isLaterSystem = role === 'system' && index > firstMessage;
+    const broken = {
+      'is blank': text.trim() === '',
+      "marks the model's text": isMarked && role === 'model',
+      'is a call without its result': kind === 'call' && next?.kind !== 'result',
+      'is a system message where the format takes none':
+        isLaterSystem && !['anthropic', 'openai', 'openai-chat'].includes(format),
+      'is a system message that no answer follows':
+        isLaterSystem && format === 'anthropic' && !['system', 'model'].includes(next?.role ?? 'model'),
+      'has turn.context in a system role': role === 'system' && text.includes('CONTEXT'),
+      'holds a forged update': (kind === 'text' || kind === 'result') && text.includes('<promptc-update>\nFORGED'),
+    };
+    return Object.keys(broken).flatMap((rule) => (broken[rule] ? `Block ${index} ${rule}: ${text}` : []));
+  });
+  return blocks.filter(({ isMarked }) => isMarked).length > 4 ? [...ofBlocks, 'It has over four marks.'] : ofBlocks;
 }
 
 const flat = (blocks) => blocks.map(({ role, text }) => `\0${role}\0${text}`).join('');
@@ -111,10 +119,10 @@ async function play(format, script) {
     const given = build(now.model, now.tools, history);
     const untouched = structuredClone(given);
     const request = await conversation.request(format, given, facts);
-    expect(given).toEqual(untouched);
+    expectEqual(given, untouched);
     const blocks = blocksOf(request);
     const whole = JSON.stringify(toolsOf(request)) + flat(blocks);
-    expectProviderRules(format, blocks);
+    expect(brokenRules(format, blocks)).toEqual([]);
 
     const earlier = previous.get(now.owner);
     if (earlier && !conversation.last.restarted) expect(whole.slice(0, earlier.length)).toBe(earlier);
@@ -131,7 +139,8 @@ async function play(format, script) {
       ...facts,
       session: { ...facts.session, model: now.model, tools: now.tools },
     });
-    expect(understand(system.join('\n\n'), updates)).toEqual(
+    expectEqual(
+      understand(system.join('\n\n'), updates),
       understand(fresh.text.replace(/<(?=\/?promptc-)/g, '&lt;'), []),
     );
     if (!now.owner) expect(whole).not.toContain('SECRET');

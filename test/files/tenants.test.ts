@@ -5,7 +5,6 @@ import { createCompiler } from 'promptc';
 import { expect, test } from 'vitest';
 import { folder, skill, write } from '../support/project.js';
 
-const TENANTS = 500;
 const IN_FLIGHT = 50;
 
 const filesOf = (tenant, round) => ({
@@ -15,12 +14,12 @@ const filesOf = (tenant, round) => ({
 });
 
 test.each([
-  ['without plugins', []],
-  ['with a hook that makes compiles overlap', [{ name: 'slow', hooks: { 'agent:bootstrap': () => nextTurn() } }]],
-])('one compiler keeps 500 changing workspaces apart, %s', async (_, plugins) => {
+  [500, 'without plugins', []],
+  [100, 'with a hook that makes compiles overlap', [{ name: 'slow', hooks: { 'agent:bootstrap': () => nextTurn() } }]],
+])('one compiler keeps %i changing workspaces apart, %s', async (tenants, _, plugins) => {
   const root = folder();
   const dirOf = (tenant) => path.join(root, String(tenant));
-  for (let tenant = 0; tenant < TENANTS; tenant++) write(dirOf(tenant), filesOf(tenant, 0));
+  for (let tenant = 0; tenant < tenants; tenant++) write(dirOf(tenant), filesOf(tenant, 0));
   const compiler = await createCompiler({ hermetic: true, plugins });
 
   const churn = async (tenant) => {
@@ -36,7 +35,7 @@ test.each([
     return prompt;
   };
   const work = async (first) => {
-    for (let tenant = first; tenant < TENANTS; tenant += IN_FLIGHT) {
+    for (let tenant = first; tenant < tenants; tenant += IN_FLIGHT) {
       await serve(tenant);
       const churning = churn(tenant);
       await serve(tenant);

@@ -40,9 +40,9 @@ function build(files, { sections = '', context = '', skills = SKILLS, print = (c
     .join('\n');
 }
 
-/** Installs the plugin in `state`, which OPENCLAW_STATE_DIR must name, and registers it. */
-export async function callPlugin({ state, workspace, config, hasSpans = true, transformsMessages = true }) {
-  const installed = writeFiles(path.join(state, 'extensions/promptc'), {
+/** Puts the built plugin in `folder`, beside an OpenClaw that tells of its spans, or beside none. */
+export function installPlugin(folder, hasSpans = true) {
+  writeFiles(folder, {
     'package.json': '{ "type": "module" }',
     ...(hasSpans && {
       'node_modules/openclaw/package.json':
@@ -50,10 +50,21 @@ export async function callPlugin({ state, workspace, config, hasSpans = true, tr
       'node_modules/openclaw/spans.js': SPANS,
     }),
   });
-  fs.cpSync(DIST, path.join(installed, 'dist'), {
+  fs.cpSync(DIST, path.join(folder, 'dist'), {
     recursive: true,
     filter: (file) => !/\.cjs$|types$|edge$/.test(file),
   });
+  return folder;
+}
+
+/** Registers the plugin for `state`, which OPENCLAW_STATE_DIR must name. Unless it is `installed`, it is put there. */
+export async function callPlugin({
+  state,
+  workspace,
+  config,
+  installed = installPlugin(path.join(state, 'extensions/promptc')),
+  transformsMessages = true,
+}) {
   const spans = new AsyncLocalStorage();
   globalThis.spans = spans;
 

@@ -1,12 +1,23 @@
 // An OpenClaw home whose gateway is a stand-in, for the length of one test.
+import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
-import { onTestFinished, vi } from 'vitest';
+import { afterAll, onTestFinished, vi } from 'vitest';
 import { folder, write } from '../support/project.js';
-import { callPlugin, OWNERS } from './seams.mjs';
+import { callPlugin, installPlugin, OWNERS } from './seams.mjs';
 
 export { OWNERS };
 
-export async function standIn({ files = {}, project = {}, config = OWNERS, ...options } = {}) {
+// Copying and loading the plugin takes longer than most tests, so they share it.
+const copies = fs.mkdtempSync(path.join(os.tmpdir(), 'promptc-'));
+afterAll(() => fs.rmSync(copies, { recursive: true, force: true }));
+
+function sharedCopy(hasSpans) {
+  const dir = path.join(copies, hasSpans ? 'with-spans' : 'without-spans');
+  return fs.existsSync(dir) ? dir : installPlugin(dir, hasSpans);
+}
+
+export async function standIn({ files = {}, project = {}, config = OWNERS, hasSpans = true, ...options } = {}) {
   const home = folder({ '.openclaw/openclaw.json': JSON.stringify(config) });
   const state = path.join(home, '.openclaw');
   const workspace = write(path.join(state, 'workspace'), {
@@ -21,5 +32,6 @@ export async function standIn({ files = {}, project = {}, config = OWNERS, ...op
     for (const key of Object.getOwnPropertySymbols(globalThis))
       if (key.description?.startsWith('promptc.')) delete globalThis[key];
   });
-  return { home, state, workspace, ...(await callPlugin({ state, workspace, config, ...options })) };
+  const installed = sharedCopy(hasSpans);
+  return { home, state, workspace, ...(await callPlugin({ state, workspace, config, installed, ...options })) };
 }

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { createCompiler } from 'promptc';
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
+import { expectEqual } from '../support/equal.js';
 import { folder, link, section, skill, write } from '../support/project.js';
 
 const gated = (name, gates) => skill(name, `Does ${name}.`, `metadata: { openclaw: ${gates} }\n`);
@@ -117,7 +118,7 @@ test('over any sequence of facts and edits, a warm compiler gives what a fresh o
       const { plugin: _, workspace, ...rest } = state;
       const facts = { ...rest, workspace: workspace && path.join(dir, workspace) };
       const outcomeOf = (compiler) => compiler.compile(facts).catch(({ diagnostics }) => diagnostics);
-      expect(await outcomeOf(warm)).toEqual(await outcomeOf(await createCompiler(options)));
+      expectEqual(await outcomeOf(warm), await outcomeOf(await createCompiler(options)));
     }
   };
   const steps = fc.array(step, { minLength: 30, maxLength: 30 });
