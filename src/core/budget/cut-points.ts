@@ -5,30 +5,30 @@ import { boundaryAfter, boundaryBefore } from './graphemes.js';
 // Where the head of a text may end, and its tail start, when each has so much room.
 
 /** How many characters an end may give up, to fall between lines or between words. */
-export interface Slack {
+export interface Leeway {
   readonly forLine: number;
   readonly forWord: number;
 }
 
-export const NO_SLACK: Slack = { forLine: 0, forWord: 0 };
+export const NO_LEEWAY: Leeway = { forLine: 0, forWord: 0 };
 
 /** No longer rest of a line is taken for a part of a fence. */
 const MOST_FENCE_CHARS = 16;
 
 /** Where a head of at most `room` characters ends: after a line, else a word, else a grapheme. */
-export function headEndWithin(text: string, room: number, slack: Slack): number {
+export function headEndWithin(text: string, room: number, leeway: Leeway): number {
   if (room <= 0) return 0;
   const lineEnd = text.lastIndexOf('\n', room);
-  if (lineEnd > 0 && room - lineEnd <= slack.forLine) return lineEnd;
+  if (lineEnd > 0 && room - lineEnd <= leeway.forLine) return lineEnd;
   const wordEnd = text.lastIndexOf(' ', room);
-  const isWordNear = wordEnd > 0 && room - wordEnd <= slack.forWord;
+  const isWordNear = wordEnd > 0 && room - wordEnd <= leeway.forWord;
   return boundaryBefore(text, isWordNear ? wordEnd : room);
 }
 
 /** Where a tail of at most `room` characters starts: at a word, else a grapheme. */
-export function tailStartWithin(text: string, room: number, slack: Slack): number {
+export function tailStartWithin(text: string, room: number, leeway: Leeway): number {
   const earliest = text.length - room;
-  const toWord = text.slice(earliest - 1, earliest + slack.forWord).search(/\s/);
+  const toWord = text.slice(earliest - 1, earliest + leeway.forWord).search(/\s/);
   return clearOfFences(text, boundaryAfter(text, earliest + Math.max(0, toWord)));
 }
 

@@ -1,7 +1,7 @@
 import { headingAt, type Landmarks, landmarksOf, openFence } from '../base/markdown.js';
 import { largestThatFits } from '../base/search.js';
 import { lineAt } from '../base/text.js';
-import { headEndWithin, lineStartsNear, NO_SLACK, type Slack, tailStartWithin } from './cut-points.js';
+import { headEndWithin, type Leeway, lineStartsNear, NO_LEEWAY, tailStartWithin } from './cut-points.js';
 import { boundaryBefore, shorten } from './graphemes.js';
 
 // A cut is a head, a marker and a tail. The marker's size depends on what lies between the two, and so do the fences
@@ -46,8 +46,8 @@ type Draft = Cut & Ends;
 
 // These five are parts of the share.
 const LEAST_USE = 0.9;
-const LINE_END_SLACK = 0.08;
-const WORD_END_SLACK = 0.03;
+const LINE_END_LEEWAY = 0.08;
+const WORD_END_LEEWAY = 0.03;
 const MOST_FOR_MARKER = 0.5;
 const MOST_FOR_HEADINGS = 0.06;
 
@@ -84,12 +84,12 @@ function withoutMarker(job: Job): Cut {
 /** Of the drafts that use the share: between lines, else words, else anywhere. Undefined if no marker fits. */
 function neatestDraft(job: Job): Draft | undefined {
   const { text, share } = job;
-  const slack = { forLine: share * LINE_END_SLACK, forWord: share * WORD_END_SLACK };
-  const byWords = shrinkToFit(job, (room) => endsWithin(job, room, slack));
+  const leeway = { forLine: share * LINE_END_LEEWAY, forWord: share * WORD_END_LEEWAY };
+  const byWords = shrinkToFit(job, (room) => endsWithin(job, room, leeway));
   if (!byWords) return undefined;
   for (const tailStart of lineStartsNear(text, byWords.tailStart)) {
     const tailChars = text.length - tailStart;
-    const byLines = shrinkToFit(job, (room) => ({ headEnd: headEndWithin(text, room - tailChars, slack), tailStart }));
+    const byLines = shrinkToFit(job, (room) => ({ headEnd: headEndWithin(text, room - tailChars, leeway), tailStart }));
     if (byLines && usesShare(job, byLines)) return byLines;
   }
   if (usesShare(job, byWords)) return byWords;
@@ -116,14 +116,14 @@ function shrinkToFit(job: Job, endsFor: (room: number) => Ends): Draft | undefin
 
 /** Keeps all that it can, even if that splits a word. */
 function fullestDraft(job: Job): Draft {
-  const draftWithin = (room: number): Draft => draftOf(job, endsWithin(job, room, NO_SLACK));
+  const draftWithin = (room: number): Draft => draftOf(job, endsWithin(job, room, NO_LEEWAY));
   return draftWithin(largestThatFits(0, job.share, (room) => draftWithin(room).text.length <= job.share));
 }
 
 /** Divides `room` between the head and the tail. The tail gets what the head leaves. */
-function endsWithin({ text, tail }: Job, room: number, slack: Slack): Ends {
-  const headEnd = headEndWithin(text, Math.floor(room * (1 - tail)), slack);
-  return { headEnd, tailStart: tail > 0 ? tailStartWithin(text, room - headEnd, slack) : text.length };
+function endsWithin({ text, tail }: Job, room: number, leeway: Leeway): Ends {
+  const headEnd = headEndWithin(text, Math.floor(room * (1 - tail)), leeway);
+  return { headEnd, tailStart: tail > 0 ? tailStartWithin(text, room - headEnd, leeway) : text.length };
 }
 
 function draftOf(job: Job, ends: Ends): Draft {
