@@ -1,24 +1,23 @@
 import { sha256 } from '#digest';
 import { type Diagnostic, warning } from '../base/diagnostics.js';
 import { sum } from '../base/lists.js';
-import { findConflict } from '../base/markdown.js';
 import { evenCap } from '../base/search.js';
-import { lineAt, oneLine } from '../base/text.js';
-import type { Candidate } from '../files/session-file.js';
-import { hostPath, type SessionFile } from '../files/session-file.js';
+import { oneLine } from '../base/text.js';
+import { type Candidate, hostPath, type SessionFile } from '../files/session-file.js';
+import { warnOfDamage } from '../files/warnings.js';
 import type { WorkspaceFile } from '../files/workspace.js';
 import type { FileReport } from '../prompt.js';
 import type { Run } from '../run.js';
 import type { RenderTemplate } from '../template/render-template.js';
 import type { Gap } from './cut.js';
-import { cutSparing, passagesOf, type Stretch } from './spare.js';
+import { cutSparing, passagesOf, type Slice } from './spare.js';
 
 /** A file as it goes into the prompt. */
 export interface FittedFile<File extends Candidate = SessionFile> {
   readonly file: File;
   readonly text: string;
   /** The parts of `text`, if it was cut. */
-  readonly stretches?: readonly Stretch[];
+  readonly slices?: readonly Slice[];
   readonly report: FileReport;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -29,7 +28,9 @@ export interface Budget {
   readonly setting: string;
 }
 
+/** The part of a cut file's share that goes to its end. */
 const TAIL = 0.25;
+/** The part of the total that the stable files leave to the dynamic ones. */
 const DYNAMIC_RESERVE = 0.05;
 export const TOTAL_SETTING = 'agents.defaults.bootstrapTotalMaxChars';
 
@@ -94,9 +95,9 @@ export function fitFile<File extends Candidate>(
 
   const marker = (gap: Gap): string => render('cut-marker', { path: oneLine(path), ...gap });
   const { keep = [] } = file.rule;
-  const stretches = cutSparing(raw, share.chars, { tail: TAIL, marker, keep, linesBefore: file.skippedLines ?? 0 });
-  const text = stretches.map((stretch) => stretch.text).join('\n');
-  const losses = stretches.flatMap(({ lost, linesBefore }) =>
+  const slices = cutSparing(raw, share.chars, { tail: TAIL, marker, keep, linesBefore: file.skippedLines ?? 0 });
+  const text = slices.map((slice) => slice.text).join('\n');
+  const losses = slices.flatMap(({ lost, linesBefore }) =>
     lost ? { from: lost.from + linesBefore, to: lost.to + linesBefore } : [],
   );
   const loss = `lines ${losses.map(({ from, to }) => `${from}-${to}`).join(', ')} are left out: it has ${raw.length} characters, and ${share.setting} leaves it ${share.chars}.`;
@@ -109,26 +110,7 @@ export function fitFile<File extends Candidate>(
     hint: `${advice}, or raise ${share.setting}.${unknown.length > 0 ? ` It has no heading "${unknown.join('" or "')}" to keep.` : ''}`,
   };
   const diagnostic = warning('file-truncated', `${path} is cut, and ${loss}`, details);
-  return { ...fitted(text, 'truncated', `Its ${loss}`, diagnostic), stretches };
-}
-
-/** What is wrong with a file that goes in all the same. */
-function warnOfDamage(file: Candidate, run: Run): Diagnostic[] {
-  const { path, text = '', garbledLine, skippedLines = 0 } = file;
-  const conflict = findConflict(text);
-  const warn = (code: string, fault: string, line: number, hint: string): Diagnostic =>
-    warning(code, `${path} has ${fault} at line ${line}.`, { file: hostPath(run, file), line, column: 1, hint });
-  return [
-    garbledLine &&
-      warn('file-garbled', 'bytes that are not UTF-8', garbledLine, 'Check that line, and save it as UTF-8.'),
-    conflict !== undefined &&
-      warn(
-        'file-conflict',
-        "git's conflict markers",
-        lineAt(text, conflict) + skippedLines,
-        'Keep one side, and remove the markers.',
-      ),
-  ].filter((diagnostic) => typeof diagnostic === 'object');
+  return { ...fitted(text, 'truncated', `Its ${loss}`, diagnostic), slices };
 }
 
 export function leftOutReport(

@@ -2,16 +2,16 @@ import path from 'node:path';
 import { isTree } from '../../core/data/tree.js';
 import { normalizeAgentId } from '../../core/project/agents.js';
 import type { Facts } from '../../generated/types.js';
-import type { Built } from '../../presets/openclaw/built.js';
+import type { GatewayPrompt } from '../../presets/openclaw/built.js';
 import type { Disk } from '../disk.js';
-import { readJsonFile } from '../packages.js';
+import { readJsonFile } from '../json-files.js';
 
 // What the gateway plugin keeps of the prompts that OpenClaw built, so that the commands can show the real one.
 
 const FORMAT = 1;
 export const RECORDINGS = 'recordings';
 
-export interface Recording extends Built {
+export interface Recording extends GatewayPrompt {
   readonly version: number;
 }
 
@@ -29,7 +29,7 @@ export function recordingsFolder(stateDir: string, agent: string): string {
   return path.join(dataFolderIn(stateDir), RECORDINGS, normalizeAgentId(agent));
 }
 
-export function toRecording(built: Built): Recording {
+export function toRecording(built: GatewayPrompt): Recording {
   return { version: FORMAT, ...built };
 }
 
