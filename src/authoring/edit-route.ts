@@ -15,7 +15,7 @@ export function editRoute(label: string, project: DiskProject, flags: readonly s
   if (isSourceFolder(ejectFolders(project, project.folders.sections), project.catalog)) return { file: source.file };
   const id = name.replace(/^\w+\//, '');
   const isAmbiguous = name !== `sections/${id}` && templates.has(`sections/${id}`);
-  return { command: ['promptc', 'eject', isAmbiguous ? name : id, ...flags].map(shellWord).join(' ') };
+  return { command: commandLine(['eject', isAmbiguous ? name : id, ...flags]) };
 }
 
 /** The route to one of the built-in sections that a prompt has, if it has any. */
@@ -23,6 +23,11 @@ export function exampleRoute({ prompt, project }: DiskCompiled, flags: readonly 
   const builtIns = prompt.sections.filter(({ source, status }) => status === 'included' && isBuiltinLabel(source));
   const example = builtIns.find(({ id }) => id === 'safety') ?? builtIns[0];
   return example && editRoute(example.source, project, flags);
+}
+
+/** A promptc command, as it is typed in a shell. */
+export function commandLine(words: readonly string[]): string {
+  return ['promptc', ...words].map(shellWord).join(' ');
 }
 
 function shellWord(word: string): string {

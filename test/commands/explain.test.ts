@@ -86,3 +86,12 @@ test("a stable half under its model's minimum is not called cacheable, unless th
   expect(report()).not.toContain('can be cached');
   expect(report('--facts', 'tools.json')).toContain('can be cached');
 });
+
+test('the command that is suggested next works on the same project', () => {
+  const dir = folder({ 'my agent/promptc.yaml': '{}', 'my agent/scenarios/a.yaml': 'mode: minimal' });
+  const after = (...command) => promptc(dir, [...command, '--config', 'my agent/promptc.yaml']).stdout;
+  const flag = "--config 'my agent/promptc.yaml'";
+  expect(after('explain')).toContain(`"promptc check ${flag}"`);
+  expect(after('snapshot', 'gen')).toContain(`"promptc snapshot check ${flag}"`);
+  expect(after('eject', 'safety')).toContain(`"promptc explain ${flag}"`);
+});

@@ -9,6 +9,7 @@ import type { CHECK_FLAGS, SharedFlags } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
 import { table } from '../table.js';
 import { conclude, exitCodeOf, painter, writeResult, writeStyled } from '../terminal.js';
+import { nextCommand } from '../views/edit-route.js';
 
 export const run: Action<typeof CHECK_FLAGS> = async (flags) => {
   const countTokens = await loadTokenCounter();
@@ -35,7 +36,7 @@ export const run: Action<typeof CHECK_FLAGS> = async (flags) => {
   const next =
     findings.length > 0
       ? 'Follow the hints, and check again.'
-      : '"promptc snapshot gen" records the scenarios, so that CI can find drift.';
+      : `${nextCommand('snapshot gen', flags)} records the scenarios, so that CI can find drift.`;
   const summary = `${paint(exitCode === 0 ? 'green' : 'red', verdict)}\n${paint('dim', `Next: ${next}`)}\n`;
   writeStyled(`${rows.length > 0 ? `${table(rows, paint, ['', 'tokens', 'stableHash'])}\n\n` : ''}${summary}`);
   return exitCode;

@@ -8,6 +8,7 @@ import type { EJECT_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
 import { noteUnlikeGateway } from '../notes.js';
 import { displayPath, writeResult } from '../terminal.js';
+import { nextCommand } from '../views/edit-route.js';
 
 export const run: Action<typeof EJECT_FLAGS> = async (flags, [id = '']) => {
   const named = flags.sections && path.resolve(flags.sections);
@@ -28,9 +29,8 @@ export const run: Action<typeof EJECT_FLAGS> = async (flags, [id = '']) => {
     ? ''
     : `\nAdd --sections ${displayPath(sections)} to each command, since no config beside it brings it in.`;
   const extend = 'To add to a built-in, and still get its later versions, replace its text there with {{> super}}.';
-  const command = (words: string): string => `"promptc ${words}${flags.openclaw ? ' --openclaw' : ''}"`;
   writeResult(`${written.map((file) => `wrote ${file}\n`).join('')}
-Next: edit ${written.at(-1)}. ${command('watch --serve')} shows each save, and ${command('explain')} what it costs.${flag}
+Next: edit ${written.at(-1)}. ${nextCommand('watch --serve', flags)} shows each save, and ${nextCommand('explain', flags)} what it costs.${flag}
 ${extend}
 `);
   return 0;

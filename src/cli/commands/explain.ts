@@ -8,7 +8,7 @@ import type { EXPLAIN_FLAGS } from '../flags.js';
 import { factsFrom, optionsFrom } from '../inputs.js';
 import { noteUnlikeGateway } from '../notes.js';
 import { conclude, painter, writeResult, writeStyled } from '../terminal.js';
-import { formatRoute, projectFlagsOf } from '../views/edit-route.js';
+import { formatRoute, nextCommand, projectFlagsOf } from '../views/edit-route.js';
 import { formatExplanation } from '../views/explanation.js';
 
 export const run: Action<typeof EXPLAIN_FLAGS> = async (flags) => {
@@ -17,7 +17,10 @@ export const run: Action<typeof EXPLAIN_FLAGS> = async (flags) => {
   const explanation = explain(compiled, await loadTokenCounter());
   const paint = painter(process.stdout);
   const route = exampleRoute(compiled, projectFlagsOf(flags));
-  const next = [paint('dim', 'Next: "promptc check" lints the project.'), route && formatRoute(route, paint)]
+  const next = [
+    paint('dim', `Next: ${nextCommand('check', flags)} lints the project.`),
+    route && formatRoute(route, paint),
+  ]
     .filter(Boolean)
     .join('\n');
   // The explanation itself says so when there is no recording.

@@ -5,6 +5,7 @@ import type { Action } from '../command.js';
 import type { PROJECT_FLAGS } from '../flags.js';
 import { optionsFrom } from '../inputs.js';
 import { conclude, displayPath, writeResult } from '../terminal.js';
+import { nextCommand } from '../views/edit-route.js';
 
 export const run: Action<typeof PROJECT_FLAGS> = async (flags) => {
   const { files, privatePaths, diagnostics } = await planSnapshots(await optionsFrom({ ...flags, hermetic: true }));
@@ -22,7 +23,8 @@ export const run: Action<typeof PROJECT_FLAGS> = async (flags) => {
     writeResult(`Private, but recorded in full, since git does not ignore them: ${privatePaths.join(', ')}\n`);
   }
   const exitCode = conclude(faults, flags.strict);
-  if (exitCode === 0) writeResult('Next: commit the snapshots, and run "promptc snapshot check" in CI.\n');
+  if (exitCode === 0)
+    writeResult(`Next: commit the snapshots, and run ${nextCommand('snapshot check', flags)} in CI.\n`);
   return exitCode;
 };
 
