@@ -1,5 +1,6 @@
 import type { PromptView } from '../src/authoring/page/view.js';
 import { formatNumber } from '../src/authoring/wording.js';
+import { foldName } from '../src/core/base/text.js';
 import { byId, type Child, el, update } from './dom.js';
 import { counted, statusTag } from './format.js';
 import { linkTo } from './prompt.js';
@@ -28,7 +29,7 @@ export function enableSearch(currentPrompt: () => PromptView | undefined): void 
 }
 
 export function showSearch(prompt: PromptView | undefined): void {
-  const query = fold(field.value.trim());
+  const query = foldName(field.value.trim());
   update(byId('matches'), prompt && query !== '' && matches(search(itemsOf(prompt), query)));
 }
 
@@ -43,10 +44,10 @@ function itemsOf({ sections, files, skills }: PromptView): Item[] {
 /** Each word must be part of the name, or be the kind or the status. The very name comes first. */
 function search(items: readonly Item[], query: string): Item[] {
   const words = query.split(/\s+/);
-  const isExact = ({ name }: Item): number => Number(fold(name) === query);
+  const isExact = ({ name }: Item): number => Number(foldName(name) === query);
   return items
     .filter(({ name, kind, status }) =>
-      words.every((word) => fold(name).includes(word) || [kind, `${kind}s`, status].includes(word)),
+      words.every((word) => foldName(name).includes(word) || [kind, `${kind}s`, status].includes(word)),
     )
     .sort((a, b) => isExact(b) - isExact(a));
 }
@@ -70,8 +71,4 @@ function match({ kind, name, status, reason, path }: Item): HTMLElement {
     el('p.loss', {}, el('a', { href, title: path }, name), statusTag(kind, status)),
     reason && el('p.quiet', {}, reason),
   );
-}
-
-function fold(text: string): string {
-  return text.normalize().toLowerCase();
 }

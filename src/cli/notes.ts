@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Disk } from '../node/disk.js';
 import { nearestHolding } from '../node/host.js';
 import { projectFolderIn } from '../node/openclaw/recordings.js';
-import { CONFIG_NAME } from '../node/own-files.js';
+import { configNamesIn } from '../node/own-files.js';
 import { isInside } from '../node/paths.js';
 import type { DiskProject } from '../node/project.js';
 import type { SharedFlags } from './flags.js';
@@ -30,7 +30,7 @@ export function noteConfigAbove({ config, workspace, sections, openclaw }: Share
   if (config || workspace || sections || openclaw || asksForJson(process.argv)) return;
   const disk = new Disk();
   const here = process.cwd();
-  if (disk.namesIn(here).some((name) => CONFIG_NAME.test(name))) return;
+  if (configNamesIn(disk, here).length > 0) return;
   const above = nearestHolding(disk, here, 'promptc.yaml');
   if (above === undefined) return;
   const file = path.relative(here, path.join(above, 'promptc.yaml'));

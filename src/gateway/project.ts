@@ -7,7 +7,7 @@ import type { BootstrapFile } from '../core/plugin.js';
 import type { Facts } from '../generated/types.js';
 import { Disk } from '../node/disk.js';
 import { dataFolderIn, projectFolderIn, RECORDINGS } from '../node/openclaw/recordings.js';
-import { CONFIG_NAME } from '../node/own-files.js';
+import { configNamesIn } from '../node/own-files.js';
 import { isInside } from '../node/paths.js';
 import type { DiskProject } from '../node/project.js';
 import { OWNER_ONLY, replaceFile } from '../node/replace-file.js';
@@ -21,7 +21,7 @@ const RULES_FILE = 'AGENTS.md';
 /** A pipeline keeps a whole parsed project for each built prompt, and every session has a prompt of its own. */
 const COMPILES_PER_PIPELINE = 100;
 
-const hasConfig = (folder: string): boolean => new Disk().namesIn(folder).some((name) => CONFIG_NAME.test(name));
+const hasConfig = (folder: string): boolean => configNamesIn(new Disk(), folder).length > 0;
 
 /** The operator's project; while that is broken, its last good copy; and failing both, no project. */
 export class GatewayProject {
@@ -62,9 +62,9 @@ export class GatewayProject {
 
   /** The paths of the files that a restricted run must not get, besides the usual private ones. */
   withheldAmong(facts: Facts, files: readonly BootstrapFile[]): string[] {
-    const isConfigured = hasConfig(this.#folder) || hasConfig(this.#copy);
     // A copy without a config would call every file public.
     const fallbacks = hasConfig(this.#copy) ? [this.#copy] : [];
+    const isConfigured = fallbacks.length > 0 || hasConfig(this.#folder);
     for (const folder of isConfigured ? [this.#folder, ...fallbacks] : [undefined]) {
       try {
         const reports = this.#compileIn(folder, facts, files, NOTHING_BUILT).prompt.files;

@@ -43,7 +43,7 @@ export function findOwnFiles(
   }
 
   function configIn(folder: string): string | undefined {
-    const names = disk.namesIn(folder).filter((name) => CONFIG_NAME.test(name));
+    const names = configNamesIn(disk, folder);
     const [file, second] = names.map((name) => path.join(folder, name)).filter((one) => mayPickUp(one, 'config'));
     if (second === undefined) return file;
     return fail('config-ambiguous', `There is more than one config here: ${names.join(', ')}.`, {
@@ -88,6 +88,10 @@ export function findOwnFiles(
     if (sections === undefined) for (const folder of new Set([cwd, ...workspaces])) reportStraySections(folder);
   }
   return { config, sections, templates };
+}
+
+export function configNamesIn(disk: Disk, folder: string): string[] {
+  return disk.namesIn(folder).filter((name) => CONFIG_NAME.test(name));
 }
 
 /** What was given, if it is a path and not the thing itself. */

@@ -3,6 +3,7 @@ import { joinBlocks } from '../core/base/text.js';
 import type { HistoryEntry } from '../core/conversation/history.js';
 import type { Tree } from '../core/data/tree.js';
 import { isTree, merge } from '../core/data/tree.js';
+import { hidesKeys } from '../core/session/facts.js';
 import type { Facts } from '../generated/types.js';
 import { withoutMarks } from './marks.js';
 import { historyEntryOf, textsOf } from './messages.js';
@@ -61,5 +62,5 @@ function withDefaults(
 }
 
 function isPlainOrUnset(value: unknown): boolean {
-  return value === undefined || (isTree(value) && typeof value.then !== 'function' && !(Symbol.iterator in value));
+  return value === undefined || (isTree(value) && !hidesKeys(value));
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Template } from '../../core/template/source.js';
 import { Disk } from '../../node/disk.js';
-import { CONFIG_NAME } from '../../node/own-files.js';
+import { CONFIG_NAME, configNamesIn } from '../../node/own-files.js';
 import type { DiskProject } from '../../node/project.js';
 import { isScenarioOf } from '../scenarios.js';
 
@@ -16,7 +16,7 @@ export function configAbove(file: string): string | undefined {
   const disk = new Disk();
   for (let below = file; path.dirname(below) !== below; below = path.dirname(below)) {
     const folder = path.dirname(below);
-    const name = disk.namesIn(folder).find((one) => CONFIG_NAME.test(one));
+    const [name] = configNamesIn(disk, folder);
     if (name !== undefined) return path.join(folder, name);
   }
   return undefined;

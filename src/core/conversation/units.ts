@@ -2,7 +2,7 @@ import { groupBy } from '../base/lists.js';
 import { fileId } from '../files/quoting.js';
 import type { Compiled } from '../pipeline.js';
 import type { Segment, Surface } from '../prompt.js';
-import { sectionsOf } from '../segments.js';
+import { sectionsOf, textOf } from '../segments.js';
 import type { Skill } from '../skills/choose.js';
 
 /** What is told as one when it changes: a file, a skill, or a section without the files and skills in it. */
@@ -80,8 +80,8 @@ export function unitsOf(stretches: readonly Stretch[]): Map<string, Unit> {
   const units = new Map<string, Unit>();
   for (const [id, own] of groupBy(stretches, (stretch) => stretch.id)) {
     const { kind, path, isPrivate, revision } = own[0];
-    const text = own.map((stretch) => stretch.text).join('');
-    units.set(id, { id, kind, text: text.trim(), path, isPrivate, revision, hasItems: withItems.has(id) || undefined });
+    const text = textOf(own).trim();
+    units.set(id, { id, kind, text, path, isPrivate, revision, hasItems: withItems.has(id) || undefined });
   }
   return units;
 }

@@ -60,8 +60,12 @@ function findRepeatedFiles(files: Facts['files']): Diagnostic[] {
 }
 
 /** To the schema, a promise or a Map is an object with no keys, and a session with no keys is the owner's. */
+export function hidesKeys(value: unknown): boolean {
+  return isTree(value) && (typeof value.then === 'function' || Symbol.iterator in value);
+}
+
 function refuseHiddenKeys(value: unknown, name: string): void {
-  if (!isTree(value) || !(typeof value.then === 'function' || Symbol.iterator in value)) return;
+  if (!hidesKeys(value)) return;
   const hint = 'Await a promise, and turn a Map into an object with Object.fromEntries.';
   fail('facts-invalid', `${name} must be a plain object.`, { hint });
 }

@@ -30,9 +30,7 @@ export function resolveRun(
   const tools = writtenTools(given.tools ?? preset.defaultTools?.(settings, model) ?? settings.tools);
   const mode = modeOf(facts);
   const baseMode = baseModeOf(mode, settings.modes);
-  const kind = given.kind ?? (baseMode === 'minimal' ? 'subagent' : 'main');
-  const shared = given.chat === 'group' || given.chat === 'channel';
-  const owner = given.owner ?? given.chat === undefined;
+  const { kind, shared, owner } = listenersOf(given, baseMode);
   const whyRestricted = restrictionOf(kind, shared, owner, given);
   const session: SessionView = {
     kind,
@@ -77,6 +75,15 @@ function filesOf({ files }: Facts): Pick<Run, 'givenFiles' | 'givenOrder'> {
 
 export function modeOf({ mode, session }: Facts): string {
   return mode ?? ((session?.kind ?? 'main') === 'main' ? 'full' : 'minimal');
+}
+
+/** Who is listening, with the defaults for what the facts leave out. */
+export function listenersOf(given: SessionFacts, baseMode?: string): Pick<SessionView, 'kind' | 'shared' | 'owner'> {
+  return {
+    kind: given.kind ?? (baseMode === 'minimal' ? 'subagent' : 'main'),
+    shared: given.chat === 'group' || given.chat === 'channel',
+    owner: given.owner ?? given.chat === undefined,
+  };
 }
 
 function restrictionOf(

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { isTree } from '../../core/data/tree.js';
 import { normalizeAgentId } from '../../core/project/agents.js';
+import { listenersOf } from '../../core/session/resolve-run.js';
 import type { Facts } from '../../generated/types.js';
 import type { GatewayPrompt } from '../../presets/openclaw/built.js';
 import type { Disk } from '../disk.js';
@@ -35,10 +36,10 @@ export function toRecording(built: GatewayPrompt): Recording {
 
 /** The kind of session that some facts describe. They need not be valid. */
 export function recordingName({ mode, session, turn }: Facts): string {
-  const kind = session?.kind ?? (mode === 'minimal' ? 'subagent' : 'main');
+  const { kind, shared, owner } = listenersOf(session ?? {}, mode);
   if (kind === 'subagent' || kind === 'cron') return kind;
-  if (session?.chat === 'group' || session?.chat === 'channel') return 'group';
-  if (!(session?.owner ?? session?.chat === undefined)) return 'guest';
+  if (shared) return 'group';
+  if (!owner) return 'guest';
   return turn?.trigger === 'heartbeat' ? 'heartbeat' : 'direct';
 }
 
